@@ -1,0 +1,29 @@
+"""Gene networks from few samples, and a rerunnable study of Bernstein-type smoothing."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bernstein_ggm.api import infer, path, simulate, transform
+    from bernstein_ggm.core.dataset import Dataset
+    from bernstein_ggm.core.errors import InputError
+    from bernstein_ggm.core.network import Network
+    from bernstein_ggm.preparation.prepare import prepare
+
+__version__ = "0.1.0"
+__all__ = ["Dataset", "InputError", "Network", "infer", "path", "prepare", "simulate", "transform"]
+
+# Imported on first use, so that a workflow job or `--help` loads only what it needs.
+_HOMES = {
+    "Dataset": "core.dataset",
+    "InputError": "core.errors",
+    "Network": "core.network",
+    "prepare": "preparation.prepare",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+    return globals()[name]

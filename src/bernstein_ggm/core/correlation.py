@@ -1,0 +1,88 @@
+"""Correlation matrices, held as factors so that wide tables never need p × p memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from bernstein_ggm.core.arrays import Floats
+
+CorrelationKind = Literal["pearson", "spearman", "kendall"]
+
+# A column that varies by less than this share of its size is constant up to rounding.
+CONSTANT = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Correlation:
+    """The correlation matrix `factor.T @ factor`. A constant variable has a zero column."""
+
+    factor: Floats
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """The dense p × p matrix, with a unit diagonal."""
+        matrix = self.factor.T @ self.factor
+        np.fill_diagonal(matrix, 1.0)
+        return matrix
+
+    @classmethod
+    def of(cls, values: Floats, kind: CorrelationKind = "pearson") -> "Correlation":
+        """The correlation of the columns; the rank kinds are SKEPTIC estimates."""
+        if kind == "pearson":
+            return cls(standardise(values))
+        return cls.clipped(skeptic_matrix(values, kind))
+
+    @classmethod
+    def clipped(cls, matrix: Floats) -> "Correlation":
+        """A symmetric matrix without its negative eigenvalues, which no lasso can work with."""
+        eigenvalues, vectors = np.linalg.eigh(matrix)
+        kept = eigenvalues > 1e-12 * max(eigenvalues[-1], 1.0)
+        factor = np.ascontiguousarray((vectors[:, kept] * np.sqrt(eigenvalues[kept])).T)
+        return cls(_unit_columns(factor, 1e-6))
+
+
+def standardise(values: Floats) -> Floats:
+    """Centred columns of unit length; zeros for a constant column."""
+    size = np.abs(values).max(axis=0)
+    scaled = values / np.where(size > 0, size, 1.0)  # squares then neither overflow nor vanish
+    scaled -= scaled.sum(axis=0) / len(scaled)
+    return _unit_columns(scaled, CONSTANT * len(scaled) ** 0.5)
+
+
+def ranks(values: Floats) -> Floats:
+    """Each column's ranks from 1 to n; ties share their mean rank."""
+    n = len(values)
+    order = np.argsort(values, axis=0)
+    ordered = np.take_along_axis(values, order, axis=0)
+    starts_run = np.ones((n + 1, values.shape[1]), dtype=bool)
+    starts_run[1:n] = ordered[1:] != ordered[:-1]
+    place = np.arange(1, n + 1)[:, None]
+    first = np.maximum.accumulate(np.where(starts_run[:n], place, 1), axis=0)
+    last = np.minimum.accumulate(np.where(starts_run[1:], place, n)[::-1], axis=0)[::-1]
+    result = np.empty(values.shape)
+    np.put_along_axis(result, order, (first + last) / 2, axis=0)
+    return result
+
+
+def skeptic_matrix(values: Floats, kind: CorrelationKind) -> Floats:
+    """Spearman's rho or Kendall's tau-b, mapped to the Gaussian correlation that implies it."""
+    if kind == "spearman":
+        scores = standardise(ranks(values))
+        return 2 * np.sin(np.pi / 6 * (scores.T @ scores))
+    concordance = np.zeros((values.shape[1],) * 2)
+    rows_per_product = max(1, 2048 // len(values))
+    for start in range(0, len(values) - 1, rows_per_product):
+        rows = range(start, min(start + rows_per_product, len(values) - 1))
+        differences = np.concatenate([values[row + 1 :] - values[row] for row in rows])
+        signs = np.sign(differences).astype(np.float32)  # sums of a few thousand signs are exact
+        concordance += signs.T @ signs
+    untied = np.sqrt(np.maximum(concordance.diagonal(), 1.0))
+    return np.sin(np.pi / 2 * concordance / np.outer(untied, untied))
+
+
+def _unit_columns(columns: Floats, negligible: float) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
+    columns /= np.where(lengths > negligible, lengths, np.inf)
+    return columns

@@ -1,0 +1,109 @@
+"""An undirected network, stored as a list of edges."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bernstein_ggm.core.arrays import Floats, Indices, Mask
+from bernstein_ggm.core.dataset import Dataset, Labels
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from scipy import sparse
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """Edges among p nodes. Each is listed once, with source < target.
+
+    A weight has the sign of the partial correlation. `candidates` holds, best first, every
+    edge that the selector considered, the chosen ones included.
+    """
+
+    p: int
+    source: Indices
+    target: Indices
+    weight: Floats
+    names: Labels | None = None
+    penalty: float | None = None
+    probability: Floats | None = None
+    stability: Floats | None = None
+    converged: bool = True
+    candidates: "Network | None" = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __repr__(self) -> str:
+        return f"Network({self.p} nodes, {len(self)} edges)"
+
+    @property
+    def pairs(self) -> Indices:
+        """One integer per edge: source * p + target."""
+        return self.source.astype(np.int64) * self.p + self.target
+
+    @cached_property
+    def adjacency(self) -> "sparse.csr_array":
+        """The symmetric matrix with 1 for an edge."""
+        return self._symmetric(np.ones(len(self), dtype=np.int32))
+
+    @cached_property
+    def weights(self) -> "sparse.csr_array":
+        """The symmetric matrix of signed weights."""
+        return self._symmetric(self.weight)
+
+    @cached_property
+    def edges(self) -> "pd.DataFrame":
+        """source, target, weight, then probability or stability; the best supported first."""
+        import pandas as pd
+
+        ranked = self.ranked()
+        nodes = pd.Index(range(self.p) if self.names is None else self.names, tupleize_cols=False)
+        columns = {
+            "source": nodes[ranked.source],
+            "target": nodes[ranked.target],
+            "weight": ranked.weight,
+            "probability": ranked.probability,
+            "stability": ranked.stability,
+        }
+        return pd.DataFrame({name: c for name, c in columns.items() if c is not None})
+
+    def take(self, which: Indices | Mask | slice) -> "Network":
+        """The network of some of these edges, in the order given."""
+        return replace(
+            self,
+            source=self.source[which],
+            target=self.target[which],
+            weight=self.weight[which],
+            probability=None if self.probability is None else self.probability[which],
+            stability=None if self.stability is None else self.stability[which],
+        )
+
+    def ranked(self) -> "Network":
+        """The same edges by falling probability or stability, then by falling |weight|."""
+        support = [-s for s in (self.stability, self.probability) if s is not None]
+        return self.take(np.lexsort([-np.abs(self.weight), *support]))
+
+    def _symmetric(self, entries: Floats | Indices) -> "sparse.csr_array":
+        from scipy import sparse
+
+        ends = (
+            np.concatenate([self.source, self.target]),
+            np.concatenate([self.target, self.source]),
+        )
+        return sparse.csr_array((np.tile(entries, 2), ends), shape=(self.p, self.p))
+
+    @classmethod
+    def from_ends(cls, p: int, one: Indices, other: Indices) -> "Network":
+        """A graph of unit weights. Loops are dropped and repeated edges merged."""
+        low, high = np.minimum(one, other).astype(np.int64), np.maximum(one, other)
+        source, target = np.divmod(np.unique((low * p + high)[low != high]), p)
+        return cls(p, source, target, np.ones(len(source)))
+
+
+# A penalised estimator with its options set: one network per penalty, for falling penalties.
+PathEstimator = Callable[[Dataset, Floats], list[Network]]

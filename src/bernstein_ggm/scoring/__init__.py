@@ -1,0 +1,1 @@
+"""Estimates against the true graph, and their Monte Carlo summaries."""

@@ -1,0 +1,1 @@
+"""Rules that choose one network from what an estimator offers."""

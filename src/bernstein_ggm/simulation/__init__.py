@@ -1,0 +1,1 @@
+"""Data drawn from a graph, and the defects of real measurements."""

@@ -1,0 +1,1 @@
+"""Simulation studies: their config, their plan and their five stages."""
