@@ -1,0 +1,1 @@
+"""The default estimator: a hierarchical model of sparse graphs, and its sampler."""
