@@ -1,0 +1,122 @@
+"""The rows of a text file or a workbook, as cells of text. Every reader starts here."""
+
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from charset_normalizer import from_bytes
+
+from bernstein_ggm.core.errors import InputError
+
+# The number of a line in its file, and its cells.
+Row = tuple[int, list[str]]
+
+SEPARATORS = "\t;,|"
+_GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WHOLE_CELL = re.compile(r"[^\t;,|]*|[-+−\d.,eE ]+")
+
+
+def read_rows(path: Path, sheet: str | None = None) -> Iterator[Row]:
+    """The rows that hold anything. Spaces around a cell are left for the caller to strip."""
+    content = _read_bytes(path)
+    if content.startswith(_ZIP):
+        from bernstein_ggm.io.workbook import sheet_rows
+
+        rows = sheet_rows(content, path, sheet)
+    elif sheet is not None:
+        raise InputError(f"{path} is not an xlsx workbook, so it has no sheet {sheet!r}.")
+    else:
+        rows = _split(_decode(content, path), path)
+    return (row for row in rows if any(map(str.strip, row[1])))
+
+
+def read_small_table(path: Path) -> list[list[str]]:
+    """Stripped cells, without empty columns or a title, padded to one width.
+
+    A header that lacks its corner cell, as R writes it, gets an empty one.
+    """
+    rows = [[cell.strip() for cell in cells] for _, cells in read_rows(path)]
+    if not rows:
+        raise InputError(f"{path} is empty.")
+    usual = Counter(sum(map(bool, row)) for row in rows).most_common(1)[0][0]
+    if usual > 1:
+        rows = [r for r in rows if sum(map(bool, r)) > 1 or not r[0]]
+    rows = [r for i, r in enumerate(rows) if not _is_comment(r, rows[i + 1 : i + 2])]
+    if len(rows) > 1 and {len(row) for row in rows[1:]} == {len(rows[0]) + 1} and rows[1][-1]:
+        rows[0].insert(0, "")
+    width = max(map(len, rows), default=0)
+    columns = zip(*(row + [""] * (width - len(row)) for row in rows), strict=True)
+    return [list(row) for row in zip(*filter(any, columns), strict=True)]
+
+
+def plain(label: str) -> str:
+    """A label without case or punctuation, for comparing it with known names."""
+    return re.sub(r"[\W_]+", "", label.casefold())
+
+
+def _is_comment(row: list[str], following: list[list[str]]) -> bool:
+    """A line that starts with # is a header only if it is as wide as the data right below it."""
+    if not row[0].startswith("#"):
+        return False
+    return not following or following[0][0].startswith("#") or len(following[0]) != len(row)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        content = path.read_bytes()
+        return gzip.decompress(content) if content.startswith(_GZIP) else content
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path} is a damaged or incomplete gzip file.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _decode(content: bytes, path: Path) -> str:
+    if content.startswith(_OLD_EXCEL):
+        raise InputError(f"{path} is an old or encrypted Excel file. Save it as xlsx or CSV.")
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"{path} is not a text file or an xlsx workbook.")
+    return text
+
+
+def _split(text: str, path: Path) -> Iterator[Row]:
+    separator = _separator(text)
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(
+        map(str.strip, lines) if separator == " " else lines,
+        delimiter=separator,
+        skipinitialspace=True,
+    )
+    start = 1
+    try:
+        for cells in reader:
+            if start > 1 or not re.fullmatch("sep=.?", separator.join(cells)):  # Excel's hint
+                yield start, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"Line {start} of {path} opens a quote that is never closed.") from None
+
+
+def _separator(text: str) -> str:
+    """The separator that cuts the last lines into the most whole cells, or else a space."""
+    tail = re.split(r"[\r\n]+", text[-2_000_000:].rstrip(SEPARATORS + " \r\n"))[-30:]
+    lines = [line[:2000] for line in tail if line.strip(SEPARATORS + " ")] or [""]
+
+    def whole_cells(separator: str) -> float:
+        unquoted = (re.sub(r'"[^"]*"', "x", line).split(separator) for line in lines)
+        return median(
+            1 + sum(bool(_WHOLE_CELL.fullmatch(cell)) for cell in cells) if len(cells) > 1 else 0
+            for cells in unquoted
+        )
+
+    best = max(SEPARATORS, key=whole_cells)
+    if whole_cells(best):
+        return best
+    return " " if 2 * sum(" " in line.strip() for line in lines) > len(lines) else "\t"
