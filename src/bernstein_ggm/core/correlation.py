@@ -6,12 +6,19 @@ from typing import Literal
 
 import numpy as np
 
-from bernstein_ggm.core.arrays import Floats
+from bernstein_ggm.core.arrays import Floats, Indices
+from bernstein_ggm.core.errors import InputError
 
 CorrelationKind = Literal["pearson", "spearman", "kendall"]
 
 # A column that varies by less than this share of its size is constant up to rounding.
 CONSTANT = 1e-13
+
+MAX_SKEPTIC_VARIABLES = 5000  # it takes an eigendecomposition of the dense matrix
+
+_THIN_RANK = 32  # up to here, a product of two columns is as quick as a look-up in the matrix
+_DENSE_VARIABLES = 4000  # the matrix then takes 128 MB
+_BLOCK_ENTRIES = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +34,46 @@ class Correlation:
         np.fill_diagonal(matrix, 1.0)
         return matrix
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether to work from the factor, because the matrix would be too large or no faster."""
+        rank, p = self.factor.shape
+        return rank <= _THIN_RANK or p > max(_DENSE_VARIABLES, 4 * rank)
+
+    def row_blocks(self) -> list[slice]:
+        """The variables in runs that keep `upper_block` small."""
+        p = self.factor.shape[1]
+        rows = max(32, _BLOCK_ENTRIES // p)
+        return [slice(start, min(start + rows, p)) for start in range(0, p, rows)]
+
+    def upper_block(self, rows: slice) -> Floats:
+        """Some rows of the strict upper triangle, from the column `rows.start` on."""
+        if self.is_thin:
+            block = self.factor[:, rows].T @ self.factor[:, rows.start :]
+        else:
+            block = self.matrix[rows, rows.start :].copy()
+        block[:, : len(block)] = np.triu(block[:, : len(block)], 1)
+        return block
+
+    def among(self, groups: Indices) -> Floats:
+        """The correlation matrix of each row of variables."""
+        if not self.is_thin:
+            return self.matrix[groups[:, :, None], groups[:, None, :]]
+        columns = self.factor.T[groups]
+        matrices = columns @ columns.transpose(0, 2, 1)
+        np.einsum("gii->gi", matrices)[:] = 1.0
+        return matrices
+
     @classmethod
     def of(cls, values: Floats, kind: CorrelationKind = "pearson") -> "Correlation":
         """The correlation of the columns; the rank kinds are SKEPTIC estimates."""
         if kind == "pearson":
             return cls(standardise(values))
+        if values.shape[1] > MAX_SKEPTIC_VARIABLES:
+            raise InputError(
+                f"Rank correlation takes at most {MAX_SKEPTIC_VARIABLES:,} variables, not "
+                f"{values.shape[1]:,}. The nonparanormal transform has no such limit."
+            )
         return cls.clipped(skeptic_matrix(values, kind))
 
     @classmethod
@@ -39,6 +81,8 @@ class Correlation:
         """A symmetric matrix without its negative eigenvalues, which no lasso can work with."""
         eigenvalues, vectors = np.linalg.eigh(matrix)
         kept = eigenvalues > 1e-12 * max(eigenvalues[-1], 1.0)
+        if not kept.any():  # every variable is constant
+            return cls(np.zeros((1, len(matrix))))
         factor = np.ascontiguousarray((vectors[:, kept] * np.sqrt(eigenvalues[kept])).T)
         return cls(_unit_columns(factor, 1e-6))
 

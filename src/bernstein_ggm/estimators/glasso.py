@@ -15,5 +15,7 @@ def glasso(data: Dataset, penalties: Floats) -> list[Network]:
         precision = solve(data.correlation.matrix, penalty, tol=1e-7).tocoo()
         source, target, scale = precision.row, precision.col, precision.diagonal() ** -0.5
         weight = -precision.data * scale[source] * scale[target]
-        networks.append(Network(data.p, source, target, weight, penalty=penalty).take(source < target))
+        networks.append(
+            Network(data.p, source, target, weight, penalty=penalty).take(source < target)
+        )
     return networks

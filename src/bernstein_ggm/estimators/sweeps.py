@@ -1,4 +1,5 @@
 """Graphical lasso: over-relaxed column sweeps; each column is an inexact Newton-CG lasso on a working set."""
+
 import numpy as np
 from numba import uint64 as U  # unsigned indices: no wraparound test, so loops vectorise
 from scipy import sparse
@@ -9,7 +10,7 @@ from bernstein_ggm.core.jit import inline, kernel as jit
 def aligned(size, dtype):
     raw = np.zeros(size + 16, dtype)
     start = (-raw.ctypes.data % 64) // raw.itemsize
-    return raw[start:start + size]
+    return raw[start : start + size]
 
 
 @inline
@@ -23,8 +24,16 @@ def combine(out, flat, off, co, k, n):
         c0, c1, c2, c3 = co[t], co[t + U(1)], co[t + U(2)], co[t + U(3)]
         c4, c5, c6, c7 = co[t + U(4)], co[t + U(5)], co[t + U(6)], co[t + U(7)]
         for i in range(U(n)):
-            out[i] += (c0 * flat[o0 + i] + c1 * flat[o1 + i] + c2 * flat[o2 + i] + c3 * flat[o3 + i]
-                       + c4 * flat[o4 + i] + c5 * flat[o5 + i] + c6 * flat[o6 + i] + c7 * flat[o7 + i])
+            out[i] += (
+                c0 * flat[o0 + i]
+                + c1 * flat[o1 + i]
+                + c2 * flat[o2 + i]
+                + c3 * flat[o3 + i]
+                + c4 * flat[o4 + i]
+                + c5 * flat[o5 + i]
+                + c6 * flat[o6 + i]
+                + c7 * flat[o7 + i]
+            )
 
 
 @jit
@@ -35,13 +44,23 @@ def small_lasso(G, rows, m, M, x, g, lam, tol, sign, r0, r, d, q, step, Gstep):
     for it in range(20000):
         rr = zero
         for t in range(M):
-            s = F(1) if x[t] > 0 else F(-1) if x[t] < 0 else F(1) if g[t] > lam else F(-1) if g[t] < -lam else zero
+            s = (
+                F(1)
+                if x[t] > 0
+                else F(-1)
+                if x[t] < 0
+                else F(1)
+                if g[t] > lam
+                else F(-1)
+                if g[t] < -lam
+                else zero
+            )
             v = (g[t] - lam * s) * s * s
             sign[t], r0[t], r[t], d[t], step[t], Gstep[t] = s, v, v, v, zero, zero
             rr += v * v
         if rr == 0 or (it > 0 and rr <= tol * tol):  # always take one step, or the sweeps stall
             break
-        stop = max(F(.5) * tol * tol, F(1e-3) * rr)
+        stop = max(F(0.5) * tol * tol, F(1e-3) * rr)
         for _ in range(100):
             combine(q, G, rows, d, m, M)
             curvature = zero
@@ -72,10 +91,10 @@ def small_lasso(G, rows, m, M, x, g, lam, tol, sign, r0, r, d, q, step, Gstep):
                         q[u] -= v * G[rows[t] + u]
             change = zero
             for t in range(M):
-                change += d[t] * (F(.5) * q[t] - r0[t])
+                change += d[t] * (F(0.5) * q[t] - r0[t])
             if change <= 0:
                 break
-            size *= F(.5)
+            size *= F(0.5)
         for t in range(M):
             x[t] += d[t]
             g[t] -= q[t]
@@ -89,8 +108,12 @@ def sweep(S, W, idx, val, cnt, diag, P, lam, omega, tol, edge, work, G):
     lam, omega, tol, edge = F(lam), F(omega), F(tol), F(edge)
     w, x, g, co, free, q = work[0], work[1], work[2], work[3], work[4], work[5]
     a, b, c, d, e, f = work[6], work[7], work[8], work[9], work[10], work[11]
-    act, off, rows = np.zeros(P + 16, np.uint64), np.zeros(P + 16, np.uint64), np.zeros(P + 16, np.uint64)
-    p, P, total = U(len(cnt)), U(P), 0.
+    act, off, rows = (
+        np.zeros(P + 16, np.uint64),
+        np.zeros(P + 16, np.uint64),
+        np.zeros(P + 16, np.uint64),
+    )
+    p, P, total = U(len(cnt)), U(P), 0.0
     for j in range(p):
         oj, m = j * P, U(cnt[j])
         for i in range(P):
@@ -162,12 +185,14 @@ def solve(S, lam, tol=1e-9, omega=1.35, dtype=np.float64, info=None):
     Sf.reshape(p, P)[:, :p] = S
     W = Wf.reshape(p, P)[:, :p]
     idx, val, diag = np.empty((p, p + 1), np.int32), np.empty((p, p + 1), dtype), np.empty(p)
-    for attempt, (relax, first, forcing) in enumerate([(omega, .05, .3), (1., 1e-4, .01)]):
+    for attempt, (relax, first, forcing) in enumerate([(omega, 0.05, 0.3), (1.0, 1e-4, 0.01)]):
         np.multiply(S, 1 - lam / top, out=W)  # feasible and positive definite
         np.fill_diagonal(W, 1 + lam)
         cnt, inner = np.zeros(p, np.int64), first * lam
         for s in range(500):
-            change = sweep(Sf, Wf, idx, val, cnt, diag, P, lam, relax, inner, lam * (1 if s else .9), work, G)
+            change = sweep(
+                Sf, Wf, idx, val, cnt, diag, P, lam, relax, inner, lam * (1 if s else 0.9), work, G
+            )
             if change < tol or change == np.inf:
                 break
             inner = min(inner, forcing * change)
@@ -178,8 +203,14 @@ def solve(S, lam, tol=1e-9, omega=1.35, dtype=np.float64, info=None):
     if info is not None:
         info.update(sweeps=s + 1, restarts=attempt)
     used = np.arange(cnt.max()) < cnt[:, None]
-    half = sparse.csr_array((val[:, :cnt.max()][used] * np.repeat(-diag / 2, cnt), idx[:, :cnt.max()][used],
-                             np.r_[0, cnt.cumsum()]), shape=(p, p))
+    half = sparse.csr_array(
+        (
+            val[:, : cnt.max()][used] * np.repeat(-diag / 2, cnt),
+            idx[:, : cnt.max()][used],
+            np.r_[0, cnt.cumsum()],
+        ),
+        shape=(p, p),
+    )
     return half + half.T + sparse.diags_array(diag)
 
 

@@ -1,0 +1,1 @@
+"""The compiled numerical core of the penalised estimators and selectors."""

@@ -1,0 +1,72 @@
+"""Sums and products of rows. Lengths are rounded up to whole lines, so rows are zero-padded."""
+
+from typing import Any
+
+from bernstein_ggm.core.jit import subroutine
+from bernstein_ggm.estimators.solvers.simd import (
+    Pointer,
+    lanes,
+    load,
+    load_lines,
+    offset,
+    store,
+    total,
+    zero_lines,
+)
+
+
+@subroutine
+def dot(left: Pointer, right: Pointer, length: int) -> float:
+    sums = load(left, 0) * load(right, 0)
+    at = lanes(left)
+    while at < length:
+        sums += load(left, at) * load(right, at)
+        at += lanes(left)
+    return total(sums)
+
+
+@subroutine
+def add_multiple(out: Pointer, factor: float, row: Pointer, length: int) -> None:
+    """out += factor * row."""
+    at = 0
+    while at < length:
+        store(out, at, load(out, at) + factor * load(row, at))
+        at += lanes(out)
+
+
+@subroutine
+def combined_lines(
+    table: Pointer, stride: int, rows: Pointer, weights: Pointer, count: int, lines: int
+) -> Any:
+    """The first lines of the weighted sum of `count` rows. `lines` must be a constant."""
+    sums = zero_lines(table, lines)
+    t = 0
+    while t < count:
+        sums += weights[t] * load_lines(table, rows[t] * stride, lines)
+        t += 1
+    return sums
+
+
+@subroutine
+def combine(
+    out: Pointer,
+    table: Pointer,
+    stride: int,
+    rows: Pointer,
+    weights: Pointer,
+    count: int,
+    length: int,
+) -> None:
+    """out = the sum over t < count of weights[t] times row rows[t] of the table."""
+    at, line = 0, lanes(table)
+    while at < length:
+        part = offset(table, at)
+        if length - at > 3 * line:
+            store(out, at, combined_lines(part, stride, rows, weights, count, 4))
+        elif length - at > 2 * line:
+            store(out, at, combined_lines(part, stride, rows, weights, count, 3))
+        elif length - at > line:
+            store(out, at, combined_lines(part, stride, rows, weights, count, 2))
+        else:
+            store(out, at, combined_lines(part, stride, rows, weights, count, 1))
+        at += 4 * line

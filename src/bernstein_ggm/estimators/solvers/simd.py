@@ -1,0 +1,248 @@
+"""Raw pointers and explicit vectors for numba kernels.
+
+The solvers spend their time on rows of 20 to 100 numbers, where an automatically vectorised loop
+is mostly overlap checks and remainders. A vector here is one or more 64-byte lines. It becomes
+plain LLVM vector code, so it runs on any processor. Nothing is bounds-checked: `buffer` pads
+arrays to whole lines.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numpy.typing import DTypeLike, NDArray
+
+Pointer: TypeAlias = Any  # to the first element of an array; indexed like it, but from 0 up only
+LINE_BYTES = 64
+
+_FAST = ("reassoc", "contract", "nsz")
+_INT32 = ir.IntType(32)
+
+
+def padded(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+def buffer(rows: int, length: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """A zeroed matrix that starts on a line. `length` should fill whole lines."""
+    raw = np.zeros(rows * length + LINE_BYTES, dtype)
+    start = -raw.__array_interface__["data"][0] % LINE_BYTES // raw.itemsize
+    return raw[start : start + rows * length].reshape(rows, length)
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    """`width` numbers or truth values. Has +, -, *, abs, < and >, also with a scalar."""
+
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Vector({dtype} x {width})")
+
+
+class _VectorModel(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.width))
+
+
+extending.register_model(Vector)(_VectorModel)
+
+
+def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """`definition` maps argument types to a signature and the function that emits the code."""
+    return extending.intrinsic(prefer_literal=True)(definition)
+
+
+@_intrinsic
+def pointers(_: Any, value: Any) -> Any:
+    """An array as a pointer, or a named tuple with each of its arrays as a pointer.
+
+    Only for a kernel's arguments, which the caller keeps alive.
+    """
+
+    def retyped(kind: Any) -> Any:
+        if isinstance(kind, types.BaseNamedTuple):
+            return types.BaseTuple.from_types([retyped(k) for k in kind], kind.instance_class)
+        return types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        def converted(kind: Any, item: Any) -> Any:
+            if isinstance(kind, types.BaseNamedTuple):
+                fields = map(converted, kind, cgutils.unpack_tuple(builder, item))
+                return context.make_tuple(builder, retyped(kind), list(fields))
+            if isinstance(kind, types.Array):
+                return context.make_array(kind)(context, builder, item).data
+            return item
+
+        return converted(value, args[0])
+
+    return retyped(value)(value), emit
+
+
+@_intrinsic
+def offset(_: Any, pointer: Any, count: Any) -> Any:
+    """The pointer `count` elements on."""
+    return pointer(pointer, types.intp), lambda _, builder, __, args: builder.gep(args[0], args[1:])
+
+
+@_intrinsic
+def lanes(_: Any, pointer: Any) -> Any:
+    """How many elements fill a line."""
+    width = _lines_of(pointer).width
+    return types.intp(pointer), lambda context, *_: context.get_constant(types.intp, width)
+
+
+@_intrinsic
+def zero_lines(_: Any, pointer: Any, lines: Any) -> Any:
+    """A vector of zeros of the pointer's type. `lines` must be a constant."""
+    vector = _lines_of(pointer, lines.literal_value)
+    return vector(pointer, lines), lambda context, *_: context.get_constant_null(vector)
+
+
+@_intrinsic
+def load(_: Any, pointer: Any, at: Any) -> Any:
+    """One line, from element `at` on."""
+    return _lines_of(pointer)(pointer, types.intp), _emit_load
+
+
+@_intrinsic
+def load_lines(_: Any, pointer: Any, at: Any, lines: Any) -> Any:
+    """Several lines, which stay in registers. `lines` must be a constant."""
+    return _lines_of(pointer, lines.literal_value)(pointer, types.intp, lines), _emit_load
+
+
+@_intrinsic
+def gather(_: Any, pointer: Any, indices: Any, at: Any) -> Any:
+    """One line of pointer[indices[at]], pointer[indices[at + 1]] and so on."""
+    vector = _lines_of(pointer)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        result, first = context.get_constant_null(vector), builder.gep(args[1], [args[2]])
+        for lane in map(_INT32, range(vector.width)):
+            index = builder.load(builder.gep(first, [lane]))
+            element = builder.load(builder.gep(args[0], [index]))
+            result = builder.insert_element(result, element, lane)
+        return result
+
+    return vector(pointer, indices, types.intp), emit
+
+
+@_intrinsic
+def store(_: Any, pointer: Any, at: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        address = builder.bitcast(builder.gep(args[0], [args[1]]), args[2].type.as_pointer())
+        builder.store(args[2], address, align=4)
+        return context.get_dummy_value()
+
+    return (
+        (types.none(pointer, types.intp, vector), emit) if vector.dtype == pointer.dtype else None
+    )
+
+
+@_intrinsic
+def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    """`chosen` where the mask holds, else `other`. One of the two may be a scalar."""
+    vector = _vector_among(chosen, other)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = _broadcast(context, builder, signature.args[1:], args[1:])
+        return builder.select(args[0], *values)
+
+    return vector(mask, chosen, other), emit
+
+
+@_intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of a vector's elements."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        sums = args[0]
+        while sums.type.count > 1:
+            half = sums.type.count // 2
+            halves = (_shuffle(builder, sums, range(at, at + half)) for at in (0, half))
+            sums = builder.fadd(*halves)
+        return builder.extract_element(sums, _INT32(0))
+
+    return vector.dtype(vector), emit
+
+
+@_intrinsic
+def bits(_: Any, mask: Any) -> Any:
+    """A mask of up to 64 lanes as an integer, with the first lane in the lowest bit."""
+
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(mask.width)), ir.IntType(64))
+
+    return types.int64(mask), emit
+
+
+@_intrinsic
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return word(word), lambda _, builder, __, args: builder.cttz(args[0], cgutils.true_bit)
+
+
+def _lines_of(pointer: Any, lines: int = 1) -> Vector:
+    return Vector(pointer.dtype, lines * LINE_BYTES * 8 // pointer.dtype.bitwidth)
+
+
+def _vector_among(*kinds: Any) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, Vector)), None)
+
+
+def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    vector = context.get_value_type(signature.return_type)
+    address = builder.bitcast(builder.gep(args[0], [args[1]]), vector.as_pointer())
+    return builder.load(address, align=4)
+
+
+def _shuffle(builder: Any, vector: Any, picks: Any) -> Any:
+    mask = ir.Constant(ir.VectorType(_INT32, len(picks)), list(picks))
+    return builder.shuffle_vector(vector, vector, mask)
+
+
+def _broadcast(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
+    """The operands as vectors; a scalar takes the precision of the vector beside it."""
+    vector = _vector_among(*kinds)
+
+    def spread(kind: Any, value: Any) -> Any:
+        scalar = context.cast(builder, value, kind, vector.dtype)
+        first = builder.insert_element(context.get_constant_null(vector), scalar, _INT32(0))
+        return _shuffle(builder, first, [0] * vector.width)
+
+    return [v if k == vector else spread(k, v) for k, v in zip(kinds, values, strict=True)]
+
+
+def _define(function: Any, emit: Callable[..., Any], *, compares: bool = False) -> None:
+    """Teach numba a binary operator on vectors."""
+
+    def result_type(left: Any, right: Any) -> Any:
+        vector = _vector_among(left, right)
+        return Vector(types.boolean, vector.width) if vector and compares else vector
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return emit(builder, *_broadcast(context, builder, signature.args, args))
+
+    extending.type_callable(function)(lambda _: result_type)
+    for operands in ((Vector, Vector), (Vector, types.Number), (types.Number, Vector)):
+        extending.lower_builtin(function, *operands)(lower)
+
+
+def _lower_abs(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+    vector, kind = signature.return_type, args[0].type
+    name = f"llvm.fabs.v{vector.width}f{vector.dtype.bitwidth}"
+    fabs = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), name)
+    return builder.call(fabs, args)
+
+
+for _add in (operator.add, operator.iadd):
+    _define(_add, lambda builder, a, b: builder.fadd(a, b, flags=_FAST))
+_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FAST))
+_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=_FAST))
+_define(operator.lt, lambda builder, a, b: builder.fcmp_ordered("<", a, b), compares=True)
+_define(operator.gt, lambda builder, a, b: builder.fcmp_ordered(">", a, b), compares=True)
+extending.type_callable(abs)(lambda _: lambda value: _vector_among(value))
+extending.lower_builtin(abs, Vector)(_lower_abs)
