@@ -1,0 +1,12 @@
+# snakemake --profile profiles/slurm. See docs/cluster.md.
+executor: slurm
+jobs: 200
+retries: 2 # memory and time grow with each attempt
+latency-wait: 60
+slurm-status-command: squeue # works with or without Slurm's accounting
+groups: # one Slurm job takes a block through all five stages
+  graph: block
+  data: block
+  transform: block
+  estimate: block
+  score: block

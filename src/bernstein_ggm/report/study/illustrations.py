@@ -1,0 +1,90 @@
+"""Figures of the operators, and of one replicate."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+from matplotlib.collections import LineCollection
+
+from bernstein_ggm.io.blocks import first_record
+from bernstein_ggm.report.study.canvas import (
+    GREY,
+    INK,
+    RIGHT,
+    WRONG,
+    Picture,
+    colours,
+    panels,
+    picture,
+)
+from bernstein_ggm.report.study.results import PAPER_OPERATORS, Results
+from bernstein_ggm.report.study.words import name
+from bernstein_ggm.selection.estimate import WHOLE_PATH
+from bernstein_ggm.study import BASELINE
+from bernstein_ggm.transforms.operators import BBH, BERNSTEIN, MKZ, SZASZ
+from bernstein_ggm.transforms.smoothing import smoothing_matrix
+
+LARGEST_DRAWN = 500  # nodes
+
+
+def operator_weights(n: int) -> Iterator[Picture]:
+    figure, (line,) = panels(1, 4, 2.5, sharey=True)
+    for label, operator, axes in zip(
+        PAPER_OPERATORS, (BERNSTEIN, SZASZ, BBH, MKZ), line, strict=True
+    ):
+        weights = smoothing_matrix(operator, n, n - 1)
+        extent = (0.5, n + 0.5, n + 0.5, 0.5)
+        image = axes.imshow(weights, cmap="Blues", vmin=0, vmax=0.4, extent=extent)
+        axes.set(title=name(label), xlabel="Original sample")
+        axes.locator_params(integer=True, nbins=4)
+    line[0].set_ylabel("Smoothed sample")
+    figure.colorbar(image, ax=line, label="Weight", extend="max", shrink=0.8)
+    yield picture(
+        figure,
+        f"The operators' weights at n = {n}. Each smoothed sample is a weighted sum of the "
+        "original ones, so the result depends on the order of the rows.",
+    )
+
+
+def one_gene(results: Results, example: Mapping[str, str]) -> Iterator[Picture]:
+    datasets, colour = first_record(Path(example["transform"])), colours(results.steps)
+    figure, ((axes,),) = panels(1, 1, 3.2)
+    figure.set_figwidth(8)
+    for label in [BASELINE, *results.candidates]:
+        gene = datasets[label].values[:, 0]
+        style = "o:" if label == BASELINE else "-"
+        axes.plot(np.arange(len(gene)) + 1, gene, style, color=colour[label], label=name(label))
+    axes.set(xlabel="Sample", ylabel="Value")
+    axes.locator_params(axis="x", integer=True)
+    yield picture(figure, f"The first gene of the first replicate ({example['cell']}).")
+
+
+def networks(results: Results, example: Mapping[str, str]) -> Iterator[Picture]:
+    graph, estimates = (first_record(Path(example[stage])) for stage in ("graph", "estimate"))
+    if graph.p > LARGEST_DRAWN:
+        return
+    shown = [BASELINE, *results.candidates[:1]]
+    keys = [key for key in estimates if key[1] in shown]
+    rankings = [key for key in keys if key[0].endswith(f" {WHOLE_PATH}")]
+    drawn = {"True graph": graph.pairs}
+    for fit, label in sorted(
+        rankings or keys, key=lambda k: (k[0].startswith("bayes"), k[1] != BASELINE)
+    )[:3]:
+        title = f"{fit.removesuffix(f' {WHOLE_PATH}')}: {name(label)}"
+        drawn[title] = estimates[fit, label].pairs[: len(graph) if rankings else None]
+    layout = nx.spring_layout(nx.from_scipy_sparse_array(graph.adjacency), seed=0, iterations=100)
+    places = np.array([layout[node] for node in range(graph.p)])
+    figure, (line,) = panels(1, len(drawn), 2.9)
+    for (title, pairs), axes in zip(drawn.items(), line, strict=True):
+        true = np.isin(pairs, graph.pairs)
+        segments = places[np.column_stack(np.divmod(pairs.astype(np.int64), graph.p))]
+        axes.add_collection(
+            LineCollection(segments[~true], color=WRONG, lw=0.5, label="False edge")
+        )
+        axes.add_collection(LineCollection(segments[true], color=RIGHT, lw=1.3, label="True edge"))
+        axes.scatter(*places.T, s=9, color=INK, edgecolors=GREY, linewidths=0.3, zorder=3)
+        axes.set_title(f"{title}\n{true.sum()} of {len(pairs)} edges true")
+        axes.set_axis_off()
+    held = ", each held to the true number of edges" if rankings else ""
+    yield picture(figure, f"The first replicate ({example['cell']}) and its estimates{held}.")

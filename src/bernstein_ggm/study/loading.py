@@ -1,0 +1,92 @@
+"""From a user's settings to a checked config, or to one message that names the key."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+from pydantic import ValidationError
+
+from bernstein_ggm.core import registry
+from bernstein_ggm.core.errors import InputError
+from bernstein_ggm.core.layout import workflow_root
+from bernstein_ggm.core.network import Network
+from bernstein_ggm.graphs.generate import generate
+from bernstein_ggm.simulation.draw import draw
+from bernstein_ggm.study import PAPER
+from bernstein_ggm.study.config import Config, Study
+from bernstein_ggm.transforms.chain import apply_chain
+
+REHEARSED_GENES = 8
+
+
+def with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Each of the user's keys replaces the default as a whole."""
+    defaults = yaml.safe_load((workflow_root() / "config" / "config.yaml").read_bytes())
+    return {**defaults, **settings}
+
+
+def load_config(settings: Mapping[str, Any]) -> Config:
+    try:
+        config = Config.model_validate(with_defaults(settings))
+    except ValidationError as error:
+        raise InputError(_explain(error.errors()[0])) from None
+    for name, study in config.all_studies.items():
+        _rehearse(study, "" if name == PAPER else f"studies.{name}.")
+    return config
+
+
+def refuse_repeated_keys(file: Path) -> None:
+    """YAML readers keep the last of two equal keys without a word."""
+    waiting = [yaml.compose(file.read_bytes(), yaml.SafeLoader)]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, yaml.SequenceNode):
+            waiting += node.value
+        elif isinstance(node, yaml.MappingNode):
+            keys = [key.value for key, _ in node.value]
+            for place, (key, value) in enumerate(node.value):
+                if key.value in keys[:place]:
+                    line = key.start_mark.line + 1
+                    raise InputError(f"{file}, line {line}: the key {key.value!r} is repeated.")
+                waiting.append(value)
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    key = ".".join(str(part) for part in error["loc"] if part != "[key]")
+    if error["type"] == "value_error":
+        problem = str(error["ctx"]["error"])
+    elif error["type"] == "missing":
+        problem = "This key is required."
+    else:
+        expected = error["msg"].split(" or instance of")[0]
+        problem = f"{expected}; found {'nothing' if error['input'] is None else error['input']!r}."
+    return f"{key}: {problem}" if key else problem
+
+
+def _rehearse(study: Study, prefix: str) -> None:
+    """Try the built-in steps on one small draw, so that what cannot work stops no job later."""
+    rng = np.random.default_rng(0)
+    for name, scenario in study.scenarios.items():
+        with _at(f"{prefix}scenarios.{name}.graph"):
+            for p in (min(study.genes), max(study.genes)):
+                generate(*scenario.graph, p, scenario.signs, rng)
+    nothing = np.empty(0, dtype=np.int64)
+    graph = Network.from_ends(REHEARSED_GENES, nothing, nothing)
+    for own_defects in {repr(s.defects): s.defects for s in study.scenarios.values()}.values():
+        for name, condition in study.conditions.items():
+            data = draw(graph, 1.0, min(study.samples), own_defects + condition.defects, rng)
+            for label, steps in study.transforms_under(name).items():
+                if not any(registry.is_own(step) for step, _ in steps):
+                    with _at(f"{prefix}transforms.{label} (condition {name}, n = {data.n})"):
+                        apply_chain(data, steps)
+
+
+@contextmanager
+def _at(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None

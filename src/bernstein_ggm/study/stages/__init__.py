@@ -1,0 +1,1 @@
+"""The five stages. Each turns one replicate's records into its next record."""
