@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from bernstein_ggm.core.errors import InputError
-from bernstein_ggm.io.rows import plain, read_rows, read_small_table
+from bernstein_ggm.io.labels import plain
+from bernstein_ggm.io.rows import read_rows, read_small_table
 
 _NODE = "(gene|node|protein|vertex|interactor|name|id|symbol|var|v|x|officialsymbolinteractor)"
 _SOURCE = re.compile(f"(source|from|regulator|tf|parent|bait){_NODE}?|{_NODE}[1a]")
@@ -72,4 +73,4 @@ def _ends(first: list[str], body: list[list[str]]) -> tuple[int, int, bool]:
         title and not _NUMBER.fullmatch(title) and all(_NUMBER.fullmatch(row[i]) for row in body)
         for i, title in enumerate(first)
     )
-    return 0, 1, bool(body) and over_numbers or first[0].startswith("#")
+    return 0, 1, (bool(body) and over_numbers) or first[0].startswith("#")

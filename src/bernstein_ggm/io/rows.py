@@ -22,15 +22,18 @@ _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WHOLE_CELL = re.compile(r"[^\t;,|]*|[-+−\d.,eE ]+")
 
 
-def read_rows(path: Path, sheet: str | None = None) -> Iterator[Row]:
-    """The rows that hold anything. Spaces around a cell are left for the caller to strip."""
+def read_rows(path: Path, sheet: str | None = None, *, numeric: bool = False) -> Iterator[Row]:
+    """The rows that hold anything. Spaces around a cell are left for the caller to strip.
+
+    Of a workbook, this reads `sheet`; else the sheet of numbers if `numeric`; else the first.
+    """
     content = _read_bytes(path)
-    if content.startswith(_ZIP):
+    if content.startswith((_ZIP, _OLD_EXCEL)):
         from bernstein_ggm.io.workbook import sheet_rows
 
-        rows = sheet_rows(content, path, sheet)
+        rows = sheet_rows(content, path, sheet, numeric)
     elif sheet is not None:
-        raise InputError(f"{path} is not an xlsx workbook, so it has no sheet {sheet!r}.")
+        raise InputError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     else:
         rows = _split(_decode(content, path), path)
     return (row for row in rows if any(map(str.strip, row[1])))
@@ -55,11 +58,6 @@ def read_small_table(path: Path) -> list[list[str]]:
     return [list(row) for row in zip(*filter(any, columns), strict=True)]
 
 
-def plain(label: str) -> str:
-    """A label without case or punctuation, for comparing it with known names."""
-    return re.sub(r"[\W_]+", "", label.casefold())
-
-
 def _is_comment(row: list[str], following: list[list[str]]) -> bool:
     """A line that starts with # is a header only if it is as wide as the data right below it."""
     if not row[0].startswith("#"):
@@ -78,11 +76,9 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decode(content: bytes, path: Path) -> str:
-    if content.startswith(_OLD_EXCEL):
-        raise InputError(f"{path} is an old or encrypted Excel file. Save it as xlsx or CSV.")
     match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{path} is not a text file or an xlsx workbook.")
+        raise InputError(f"{path} is not a text file or a workbook.")
     return text
 
 

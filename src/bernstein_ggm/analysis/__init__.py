@@ -1,0 +1,1 @@
+"""One table, from its file to the finished network and report."""

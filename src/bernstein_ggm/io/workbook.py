@@ -1,0 +1,51 @@
+"""The rows of one sheet of a workbook."""
+
+import io
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from bernstein_ggm.core.errors import AmbiguousInputError, InputError, unknown_choice
+
+# A sheet with fewer numbers than this in its first rows is a cover page or a note.
+_FEWEST_NUMBERS = 12
+
+
+def sheet_rows(
+    content: bytes, path: Path, sheet: str | None, choose: bool
+) -> Iterator[tuple[int, list[str]]]:
+    """The named sheet; else the only one with numbers if `choose`, or the first with anything."""
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise InputError(unknown_choice("sheet", sheet, book.sheet_names))
+        sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)]
+    except CalamineError as error:
+        raise InputError(f"{path} cannot be read as a workbook ({error}).") from None
+    sheets = [found for found in sheets if found.height]
+    candidates = [found for found in sheets if choose and _holds_numbers(found)]
+    if len(candidates) > 1:
+        names = ", ".join(repr(found.name) for found in candidates)
+        raise AmbiguousInputError(
+            f"{path} has several sheets of numbers: {names}. Choose one with --sheet."
+        )
+    for found in (candidates or sheets)[:1]:
+        for number, cells in enumerate(found.iter_rows(), 1):
+            yield number, [_as_shown(cell) for cell in cells]
+
+
+def _holds_numbers(sheet: CalamineSheet) -> bool:
+    cells = (str(cell) for row in islice(sheet.iter_rows(), 200) for cell in row)
+    numbers = (cell for cell in cells if cell.strip("-+.,eE ")[:1].isdigit())
+    return len(list(islice(numbers, _FEWEST_NUMBERS))) == _FEWEST_NUMBERS
+
+
+def _as_shown(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    if isinstance(cell, date):
+        return f"{cell.day}-{cell:%b}"  # what Excel makes of genes such as MARCH1 and SEPT2
+    return str(cell)

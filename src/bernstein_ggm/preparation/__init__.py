@@ -1,0 +1,1 @@
+"""From a user's table to data that an estimator can take."""

@@ -1,0 +1,119 @@
+"""Filling missing, undetected and outlying cells so that they cannot create edges."""
+
+from collections.abc import Hashable
+from itertools import compress
+
+import numpy as np
+
+from bernstein_ggm.core.arrays import Floats, Indices, Mask
+from bernstein_ggm.core.correlation import ranks, standardise
+from bernstein_ggm.preparation.expression import Expression
+
+
+def filled(table: Expression, basis: Floats) -> Floats:
+    """Complete values, from which a robust fit of the design's `basis` has been taken out.
+
+    A few scattered gaps get the gene's centre. Where genes share their gaps, that would make them
+    look alike, so these get draws from the gene's own values, independently for every gene.
+    """
+    missing = np.isnan(table.values)
+    measured = np.where(table.undetected, np.nan, table.values)
+    if basis.shape[1]:
+        measured = _robust_residuals(measured, basis)
+    outlying = _in_outlying_samples(measured)
+    measured[outlying] = np.nan
+    _note(table, missing, "filled_missing", "missing values", table.genes, 0)
+    what = "zeros or values at a detection floor"
+    _note(table, table.undetected, "filled_zeros", what, table.genes, 0)
+    _note(table, outlying, "outlying", "extreme values of outlying samples", table.samples, 1)
+    gaps = np.isnan(measured)
+    gappy = np.flatnonzero(gaps.any(axis=0))
+    if not len(gappy):
+        return measured
+    samples, genes = _canonical_order(measured, gappy)
+    block = measured[np.ix_(samples, genes)]
+    holes = np.isnan(block)
+    ascending, known = np.sort(block, axis=0), (~holes).sum(axis=0)
+    picks = np.random.default_rng(0).integers(known, size=block.shape)
+    draws = np.take_along_axis(ascending, picks, axis=0)
+    scattered = (holes.mean(axis=0) <= 0.2) & ~_shares_gaps(holes)
+    fills = np.where(scattered, _quantile(ascending, 0.5), draws)
+    measured[np.ix_(samples, genes)] = np.where(holes, fills, block)
+    return measured
+
+
+def _note(
+    table: Expression, cells: Mask, kind: str, what: str, names: list[Hashable], axis: int
+) -> None:
+    where = "samples" if axis else "genes"
+    text = f"Filled in: {cells.sum():,} {what}, in these {where}"
+    table.record.note(kind, text, compress(names, cells.any(axis=axis)))
+
+
+def _quantile(ascending: Floats, level: float) -> Floats:
+    """Of each sorted column, whose NaN come last; many times quicker than `nanquantile`."""
+    place = level * ((~np.isnan(ascending)).sum(axis=0) - 1)
+    columns = np.arange(ascending.shape[1])
+    low, high = (ascending[step(place).astype(int), columns] for step in (np.floor, np.ceil))
+    return low + (place % 1) * (high - low)
+
+
+def _robust_residuals(values: Floats, basis: Floats) -> Floats:
+    """Huber residuals, at each gene's level. Least squares would spread an outlier over its batch.
+
+    Residuals are clipped at a limit that falls from the largest of them to 1.5 robust deviations.
+    """
+    level = _quantile(np.sort(values, axis=0), 0.5)
+    basis = np.column_stack([basis, np.full(len(basis), len(basis) ** -0.5)])
+    residuals = values - level
+    size = limit = np.nanmax(np.abs(residuals), axis=0)
+    settled = 0
+    for _ in range(100):
+        pull = np.nan_to_num(np.clip(residuals, -limit, limit), copy=False)
+        residuals -= basis @ (basis.T @ pull)
+        floor = 1.5 * 1.4826 * _quantile(np.sort(np.abs(residuals), axis=0), 0.5)
+        limit = np.maximum(0.7 * limit, floor)
+        settled += bool((limit == floor).all())
+        if settled == 10:
+            break
+    # A gene that the design explains in full is left constant, not as rounding noise.
+    return level + np.round(residuals / size, 11) * size
+
+
+def _in_outlying_samples(values: Floats) -> Mask:
+    """The extreme values of the few samples that are far out in many genes.
+
+    Even as ranks, such a sample would add to the correlation of every pair of these genes.
+    """
+    n, p = values.shape
+    ascending = np.sort(values, axis=0)
+    lower, upper = _quantile(ascending, 0.25), _quantile(ascending, 0.75)
+    beyond = np.maximum(lower - values, values - upper) / np.where(
+        upper > lower, upper - lower, np.inf
+    )
+    far = (beyond > 3).sum(axis=1)
+    outlying = far >= max(5, p / 10, 5 * np.median(far))
+    if outlying.sum() > max(2, 0.15 * n):  # so many are a group, which the report points out
+        outlying[:] = False
+    return (beyond > 1) & outlying[:, None]
+
+
+def _shares_gaps(holes: Mask) -> Mask:
+    """Whether a gene's gaps coincide with the other genes' half as much again as by chance."""
+    n, genes = holes.shape
+    patterns = standardise(holes.astype(np.float64))
+    if n < genes:
+        squares = np.einsum("ij,ij->j", patterns, (patterns @ patterns.T) @ patterns)
+    else:
+        squares = ((patterns.T @ patterns) ** 2).sum(axis=0)
+    return squares - 1 > 1.5 * (genes - 1) / (n - 1) + 1e-6
+
+
+def _canonical_order(values: Floats, genes: Indices) -> tuple[Indices, Indices]:
+    """All samples and these genes, ordered by ranks alone, whatever the file's order and units."""
+    places = (2 * ranks(np.nan_to_num(values, nan=-np.inf))).astype(np.uint64)
+    scrambled = places * np.uint64(0x9E3779B97F4A7C15)
+    sample_keys = (scrambled ^ (scrambled >> np.uint64(29))).sum(axis=1)
+    gene_keys = (places * sample_keys[:, None]).sum(axis=0)
+    sample_keys += (places * gene_keys).sum(axis=1)
+    return np.argsort(sample_keys), genes[np.argsort(gene_keys[genes])]

@@ -1,0 +1,79 @@
+"""Matching the names of samples, columns and genes from different files."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from bernstein_ggm.core.errors import InputError, unknown_choice
+from bernstein_ggm.io.labels import plain
+from bernstein_ggm.io.table import Columns
+
+_EXTENSION = re.compile(r"(\.(bam|sam|cram|cel|rcc|fastq|fq|txt|counts|gz))+$", re.IGNORECASE)
+
+
+def find_title(wanted: str, titles: Collection[str], what: str) -> str:
+    """The title as the table spells it."""
+    alike = [title for title in titles if plain(title) == plain(wanted)]
+    if wanted not in titles and len(alike) != 1:
+        raise InputError(unknown_choice(what, wanted, list(titles)[:30]))
+    return wanted if wanted in titles else alike[0]
+
+
+def find_genes(wanted: Collection[str], *namings: Sequence[object]) -> dict[str, list[int]]:
+    """Where each name stands in any of the lists: exactly, or else without case and version."""
+    found: dict[str, list[int]] = {}
+    for key in (str, _loose_gene):
+        places: dict[str, list[int]] = {}
+        for names in namings:
+            for place, name in enumerate(names):
+                places.setdefault(key(str(name)), []).append(place)
+        found |= {n: places[key(n)] for n in wanted if n not in found and key(n) in places}
+    return found
+
+
+def best_match(samples: Sequence[str], sheet: Columns) -> list[int | None]:
+    """Each sample's row, by the column of the sheet that names the most samples."""
+    return match_samples(samples, sheet[name_column(samples, sheet)])
+
+
+def name_column(samples: Sequence[str], sheet: Columns) -> str:
+    return max(sheet, key=lambda title: len(set(match_samples(samples, sheet[title])) - {None}))
+
+
+def match_samples(samples: Sequence[str], names: Sequence[str]) -> list[int | None]:
+    """Each sample's first place among the names. A loose match counts only if it is one to one."""
+    first = {name: row for row, name in reversed(list(enumerate(names))) if name}
+    matched = {sample: sample for sample in samples if sample in first}
+    rules: list[Callable[[str], list[str]]] = [_whole_name, _file_names]
+    for keys in rules:
+        taken = set(matched.values())
+        free: dict[str, list[str]] = {}
+        for name in first.keys() - taken:
+            free.setdefault(keys(name)[0], []).append(name)
+        offers = {
+            sample: next((free[key] for key in keys(sample) if key and key in free), [])
+            for sample in set(samples) - matched.keys()
+        }
+        demand = Counter(name for offered in offers.values() for name in offered)
+        matched |= {s: o[0] for s, o in offers.items() if len(o) == 1 and demand[o[0]] == 1}
+    return [first[matched[sample]] if sample in matched else None for sample in samples]
+
+
+def _loose_gene(name: str) -> str:
+    return re.sub(r"^(ens[a-z]*\d+)\.\d+$", r"\1", name.casefold().removeprefix("'"))
+
+
+def _whole_name(name: str) -> list[str]:
+    """Without case, or the changes that R makes to column names."""
+    return [re.sub(r"[\W_]+", ".", re.sub(r"^X(?=\d)", "", name)).casefold()]
+
+
+def _file_names(name: str) -> list[str]:
+    """What a file may be named after: its stem, ever shorter starts of that, then its folders."""
+    *folders, file = re.split(r"[/\\]", name)
+    stem = _EXTENSION.sub("", file)
+    parts = [stem]
+    if stem != file:
+        cuts = [found.start() for found in re.finditer(r"[-_.]|Aligned", stem)]
+        parts += [stem[:cut] for cut in reversed(cuts)] + folders[::-1]
+    return [_whole_name(part)[0] for part in parts]

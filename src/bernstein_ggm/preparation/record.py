@@ -1,0 +1,50 @@
+"""What was read, and what was dropped or changed."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from bernstein_ggm.core.dataset import Dataset
+
+Values = Literal["counts", "linear", "log"]
+
+
+class Change(NamedTuple):
+    kind: str  # a short fixed key, such as "constant"
+    what: str
+    names: tuple[str, ...]
+
+
+@dataclass
+class Record:
+    format: str
+    orientation: str = ""
+    samples_read: int = 0
+    genes_read: int = 0
+    values: Values | None = None  # None for a correlation matrix
+    values_reason: str = ""
+    changes: list[Change] = field(default_factory=list)
+    adjusted_for: list[str] = field(default_factory=list)
+    unadjusted: Dataset | None = None  # the same genes, with their batches, before adjustment
+    ids: list[Hashable] = field(default_factory=list)  # of the genes, where labels replace them
+
+    def note(self, kind: str, what: str, names: Iterable[object]) -> None:
+        """Record a change, if it concerns anything."""
+        concerned = tuple(map(str, names))
+        for place, earlier in enumerate(self.changes):
+            if earlier[:2] == (kind, what):
+                self.changes[place] = Change(kind, what, earlier.names + concerned)
+                return
+        if concerned:
+            self.changes.append(Change(kind, what, concerned))
+
+    def names(self, kind: str) -> list[str]:
+        """Whatever one kind of change concerns."""
+        return [name for change in self.changes if change.kind == kind for name in change.names]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Prepared(Dataset):
+    """A dataset that `infer` accepts, with the record of how it came from the table."""
+
+    record: Record

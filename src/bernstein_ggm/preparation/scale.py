@@ -1,0 +1,113 @@
+"""Counts, linear values or logarithms: telling them apart, and bringing them to a log scale."""
+
+import numpy as np
+
+from bernstein_ggm.core.arrays import Floats, Mask
+from bernstein_ggm.core.dataset import Dataset
+from bernstein_ggm.core.errors import InputError
+from bernstein_ggm.preparation.expression import Expression
+from bernstein_ggm.preparation.filters import enough_samples
+from bernstein_ggm.preparation.record import Values
+from bernstein_ggm.transforms.basic import log_cpm
+
+FEWEST_READS = 10
+
+
+def to_log_scale(table: Expression, given: Values | None) -> None:
+    """Also marks the undetected values, and drops the barely expressed genes of a count table."""
+    kind, reason = (given, "as given") if given else kind_of_values(table.values)
+    table.record.values, table.record.values_reason = kind, reason
+    if kind != "log" and np.nanmin(table.values) < 0:
+        sample, gene = np.argwhere(table.values < 0)[0].tolist()
+        raise InputError(
+            f"Gene {str(table.genes[gene])!r} is {table.values[sample, gene]:g} in sample "
+            f"{str(table.samples[sample])!r}, but --values {kind} cannot be negative."
+        )
+    if kind == "counts":
+        _normalise_counts(table)
+        return
+    table.undetected = _at_floor(table.values)
+    if kind == "linear":
+        smallest = np.where(table.values > 0, table.values, np.inf).min(axis=0)
+        table.values = np.log2(np.maximum(table.values, smallest / 2))
+
+
+def kind_of_values(values: Floats) -> tuple[Values, str]:
+    """The kind, and the reason for it. The rule is meant not to depend on the units."""
+    if np.nanmin(values) < 0:
+        return "log", "some are negative"
+    positive = values[values > 0]
+    upper_quartile, top = np.quantile(positive, [0.75, 0.99])
+    wide = top > 4 * upper_quartile
+    totals = np.nanmean(values, axis=1)
+    if totals.max() > 1.01 * totals.min():
+        if (unit := _count_unit(positive)) is not None:
+            small = np.nanmin(values) < 100 * unit or totals.max() > 1.5 * totals.min()
+            if small and (unit == 1 or wide):
+                return "counts", "all are whole numbers" + (f" times {unit:g}" if unit != 1 else "")
+        elif values.shape[1] >= 1000 and wide and (positive % 1 == 0).mean() > 1 / 3:
+            return "counts", "many are whole numbers, as in estimated counts"
+    if wide and _logs_fit_better(values):
+        return "linear", "they span a wide range and are skewed"
+    return "log", "they are not both wide in range and skewed"
+
+
+def _count_unit(positive: Floats) -> float | None:
+    """What one read is worth: the step of which every value is a whole multiple."""
+    if positive.max() < 2.0**53 and (positive % 1 == 0).all():
+        return float(np.gcd.reduce(positive.astype(np.int64)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        steps = positive / positive.min()
+        whole = steps.max() < 1e9 and np.abs(steps - np.round(steps)).max() < 1e-4
+    return float(positive.min()) if whole else None
+
+
+def _logs_fit_better(values: Floats) -> bool:
+    """Whether most genes have a higher Gaussian likelihood as logarithms (Box and Cox)."""
+    usable = values[:, (values > 0).sum(axis=0) > 2]
+    logs = np.log(np.where(usable > 0, usable, np.nan))
+    logs -= np.nanmean(logs, axis=0)
+    with np.errstate(over="ignore", invalid="ignore"):
+        better = np.nanstd(logs, axis=0) < np.nanstd(np.exp(logs), axis=0)
+    return bool(2 * better.sum() > len(better))
+
+
+def _normalise_counts(table: Expression) -> None:
+    """Log counts per million, shifted so that each sample's median ratio to the mean is 1.
+
+    Totals alone follow the few largest genes, whose noise would then be shared by all.
+    """
+    missing = np.isnan(table.values)
+    counts = np.where(missing, 0, table.values)
+    if (counts % 1 == 0).all() or table.record.values_reason != "as given":
+        counts = np.round(counts / (_count_unit(counts[counts > 0]) or 1), 4)
+    libraries = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    at_usual_depth = counts * (np.median(libraries) / libraries)
+    needed = enough_samples(len(counts))
+    faint = ((at_usual_depth >= FEWEST_READS) | missing).sum(axis=0) < needed
+    table.values = np.where(missing, np.nan, log_cpm(Dataset(counts)).values)
+    table.undetected = (counts == 0) & ~missing
+    table.drop_genes(
+        faint,
+        "barely_expressed",
+        f"barely expressed, with {FEWEST_READS} reads in fewer than {needed} samples",
+        ". If these are not read counts, give --values",
+    )
+    logs = np.ma.masked_invalid(np.where(table.undetected, np.nan, table.values))
+    shifts = np.ma.median(logs - logs.mean(axis=0), axis=1).filled(0)
+    table.values = np.round(table.values - shifts[:, None], 10)  # so that ties stay ties
+
+
+def _at_floor(values: Floats) -> Mask:
+    """Zeros, and values that pile up at the minimum of their gene or their sample."""
+    n, p = values.shape
+
+    def piled(cells: Mask, axis: int, fewest: float) -> Mask:
+        return cells & (cells.sum(axis=axis, keepdims=True) >= max(3, fewest))
+
+    zeros = values == 0
+    return (
+        (zeros if np.nanmin(values) == 0 else piled(zeros, 0, n / 5))
+        | piled(values == np.nanmin(values, axis=0), 0, n / 10)
+        | piled(values == np.nanmin(values, axis=1, keepdims=True), 1, p / 100)
+    )

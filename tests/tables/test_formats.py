@@ -1,0 +1,188 @@
+"""File formats, orientation, and the small files beside the table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bernstein_ggm import InputError, prepare
+from bernstein_ggm.io.edge_list import read_edge_list
+from bernstein_ggm.io.expression import read_table
+from bernstein_ggm.io.lists import read_gene_list, read_sample_sheet
+from bernstein_ggm.io.numbers import NumberFormat
+from bernstein_ggm.preparation.matching import match_samples
+
+
+@pytest.fixture
+def counts():
+    """200 genes in rows by 12 samples of unequal depth."""
+    rng = np.random.default_rng(0)
+    means = np.exp(rng.uniform(4, 8, (200, 1)) + rng.normal(0, 0.3, (200, 12)))
+    values = rng.poisson(means * np.linspace(0.3, 3, 12))
+    return pd.DataFrame(values, [f"v{i}" for i in range(200)], [f"m{i}" for i in range(12)])
+
+
+def geo_table(frame):
+    return frame.set_axis([f"GSM{1000 + i}" for i in range(30)]).T.rename_axis("ID_REF")
+
+
+def test_geo_series_matrix(run, frame, clean):
+    head = '!Series_title\t"A, b; c"\n\n!Sample_title' + '\t"x"' * 30
+    text = f"{head}\n!series_matrix_table_begin\n" + geo_table(frame).to_csv(sep="\t")
+    assert run(text + "!series_matrix_table_end\n", genes_in=None).edges == clean
+    assert run(text, genes_in=None).stopped(1, "incomplete")
+    empty = f'{head}\n!series_matrix_table_begin\n"ID_REF"\t"GSM1"\n!series_matrix_table_end\n'
+    assert run(empty).stopped(1, "supplementary")
+
+
+def test_geo_data_set(run, frame, clean):
+    table = geo_table(frame).assign(**{"Gene title": '"5 prime', "UniGene ID": range(20)})
+    table.insert(0, "IDENTIFIER", table.index.str.upper())
+    text = "^DATABASE = Geo\n^DATASET = GDS1\n#ID_REF = Probe\n!dataset_table_begin\n"
+    text += table.to_csv(sep="\t") + "!dataset_table_end\n"
+    assert run(text, genes_in=None).edges == clean
+    labelled = run(text, "--label-by", "IDENTIFIER", genes_in=None)
+    assert labelled.edges == {frozenset(map(str.upper, edge)) for edge in clean}
+
+
+def test_feature_counts_with_a_sheet_of_plain_names(save, counts):
+    about = {"Chr": "1;1", "Start": "5;90", "End": "50;99", "Strand": "+;+", "Length": range(200)}
+    bams = counts.rename(columns=lambda name: f"/data/{name}_Aligned.sortedByCoord.out.bam")
+    table = pd.DataFrame(about, counts.index).join(bams).rename_axis("Geneid")
+    text = '# Program:featureCounts v2.0.1; Command:"featureCounts" "-a"\n' + table.to_csv(sep="\t")
+    sheet = pd.DataFrame({"name": counts.columns, "batch": [1, 2, 2] * 4})[::-1]
+    data = prepare(read_table(save(text)), samples=sheet)
+    np.testing.assert_allclose(data.values, prepare(counts.T, samples=sheet).values)
+    assert (data.record.format, data.record.values) == ("featureCounts table", "counts")
+
+
+def test_h5ad(run, frame, clean, tmp_path):
+    anndata = pytest.importorskip("anndata")
+    from scipy import sparse
+
+    obs = pd.DataFrame({"run": ["a", "b"] * 15}, frame.index)
+    var = pd.DataFrame({"symbol": frame.columns.str.upper()}, frame.columns)
+    path = tmp_path / "data.h5ad"
+    anndata.AnnData(sparse.csr_matrix(frame.to_numpy()), obs, var).write_h5ad(path)
+    assert run(path, genes_in=None).edges == clean
+    data = prepare(read_table(path), batch="run", label_by="symbol")
+    assert (data.names[0], data.effective_n) == ("AX", 29)
+    path.write_text("not HDF5")
+    assert run(path).stopped(1, "h5ad")
+
+
+def test_counts_are_normalised_on_all_genes_before_any_filter(counts):
+    extra = {"__no_feature": np.arange(12) * 10**6, "faint": [0, 1, 2] * 4}
+    table = pd.concat([counts, pd.DataFrame(extra, counts.columns).T]).T
+    everything = prepare(table, transform="none")
+    assert everything.record.names("summary") == ["__no_feature"]
+    assert everything.record.names("barely_expressed") == ["faint"]
+    logs = everything.values - everything.values.mean(axis=0)
+    assert np.abs(logs.mean(axis=1)).max() < 0.1  # the depths differ by 3.3 on this scale
+    some = prepare(table, genes=["v3", "V5", "faint", "absent"], transform="none")
+    np.testing.assert_allclose(some.values, everything.values[:, [3, 5]])
+    assert some.record.names("not_found") == ["absent"]
+    top = prepare(table, top=5)
+    assert set(top.names) == {f"v{i}" for i in np.argsort(-logs.var(axis=0))[:5]}
+
+
+def test_values_are_logged_once(counts):
+    linear = counts.T * np.pi ** np.linspace(0, 1, 200)
+    assert prepare(linear).record.values == "linear"
+    np.testing.assert_allclose(prepare(linear, transform="none").values, np.log2(linear))
+    assert prepare(np.log2(linear)).record.values == "log"
+    for table, name in ((linear, "log"), (counts.T, "log_cpm")):
+        np.testing.assert_array_equal(prepare(table, transform=name).values, prepare(table).values)
+    with pytest.raises(InputError, match=r"'v0'.*'m0'.*negative"):
+        prepare(-linear, values="counts")
+
+
+@pytest.mark.parametrize(("mark", "separator"), [(",", ","), (".", ";"), (" ", "\t")])
+def test_counts_with_grouped_thousands(save, counts, mark, separator):
+    text = counts.map(lambda count: f"{count:,}".replace(",", mark)).to_csv(sep=separator)
+    np.testing.assert_array_equal(read_table(save(text)).values[:, 1:], counts)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["8,228", "9,100"], [8.228, 9.1]),
+        (["1,234", "12"], [1234, 12]),
+        (["1,234", "0,5"], [1.234, 0.5]),
+        (["1.234,5", "2"], [1234.5, 2]),
+        (["1,234.5", "−2e1"], [1234.5, -20]),
+    ],
+)
+def test_number_formats(cells, expected):
+    assert NumberFormat.of(cells).read_all(cells) == expected
+
+
+def test_orientation_is_never_guessed(run, frame):
+    for table in (frame, frame.T, frame.rename_axis("gene")):
+        assert run(table, genes_in=None).stopped(2, "--genes-in")
+
+
+def test_labels_prove_the_orientation(run, save, frame, clean):
+    runs = frame.rename(lambda name: f"SRR1000{name[1:]}")
+    assert run(runs.rename_axis("gene"), genes_in=None).edges == clean
+    assert run(runs.T, genes_in=None).edges == clean
+    hinted = frame.rename(lambda name: f"S{name[1:]}").T.rename_axis("gene_id")
+    assert run(hinted, genes_in=None).edges == clean
+    assert run(frame.T, "--genes", save("\n".join(frame)), genes_in=None).edges == clean
+
+
+@pytest.mark.parametrize("corner", ["", "id", "GeneID", "my key"])
+def test_numeric_gene_ids_beside_counts_are_names(save, counts, corner):
+    table = counts.set_axis(np.arange(200) * 7 + 100).rename_axis(corner)
+    data = prepare(read_table(save(table)), genes_in="rows")
+    assert (data.n, data.names[:2]) == (12, ("100", "107"))
+
+
+def test_tables_without_names_lose_no_data(save, frame, counts):
+    for table, header in ((frame, True), (frame, False), (counts.T, True), (counts.T, False)):
+        text = table.to_csv(index=False, header=header)
+        data = prepare(read_table(save(text)), genes_in="columns")
+        assert data.values.shape == table.shape
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\nb,c\n",
+        '"source","target","Confidence"\n"a","b","high"\n"b","c","low"\n',
+        "a\tb\t1\nb\tc\t1\na\tc\t0\n",
+        "# A network\n# of three genes\na b\nb   c\n",
+        "Known edges\n\nFrom;To;Score\r\na;b;0,5\r\nb;c;0,7\r\n",
+        '"","V1","V2"\n"1","a","b"\n"2","b","c"\n',
+        "#node1\tnode2\na\tb\nb\tc\n",
+        "score,target,source\n1,b,a\n2,c,b\n",
+        "left,right,strength\na,b,0.5\nb,c,0.7\n",
+        ",a,b,c\na,0,1,0\nb,0,0,1\nc,0,0,0\n",
+    ],
+)
+def test_edge_lists(save, text):
+    assert read_edge_list(save(text)) == [("a", "b"), ("b", "c")]
+
+
+def test_edge_lists_keep_a_first_row_that_is_an_edge(save):
+    assert read_edge_list(save("gene1,gene2\ngene3,NA\n")) == [("gene1", "gene2"), ("gene3", "NA")]
+    assert read_edge_list(save("a pp b c\nd\n", ".sif")) == [("a", "b"), ("a", "c")]
+    with pytest.raises(InputError, match="no edges"):
+        read_edge_list(save("a\nb\n"))
+
+
+@pytest.mark.parametrize(
+    "text", ["a\nNA\nc\n", "a, NA, c", "a NA c", "Gene\r\na\r\n\r\nNA\r\nc", "n,id\n1,a\n2,NA\n3,c"]
+)
+def test_gene_lists(save, text):
+    assert read_gene_list(save(text)) == ["a", "NA", "c"]
+
+
+@pytest.mark.parametrize("text", ["id,batch\na,1\nb,2\n", "My samples;\n;\nid;batch;\na; 1;\nb;2;"])
+def test_sample_sheets(save, text):
+    assert read_sample_sheet(save(text)) == {"id": ["a", "b"], "batch": ["1", "2"]}
+
+
+def test_samples_match_loosely_but_one_to_one():
+    in_table = ["x/S1.bam", "S10.sorted.bam", "runs/S2/hits.bam", "X3.a", "s4", "S1_b", "S9.bam"]
+    assert match_samples(in_table, ["S10", "S1", "S2", "3-a", "S4"]) == [1, 0, 2, 3, 4, None, None]
+    assert match_samples(["S1_a.bam", "S1_b.bam"], ["S1"]) == [None, None]
