@@ -14,6 +14,9 @@ CorrelationKind = Literal["pearson", "spearman", "kendall"]
 # A column that varies by less than this share of its size is constant up to rounding.
 CONSTANT = 1e-13
 
+# A correlation this close to a penalty does not exceed it.
+ROUNDING = 1e-13
+
 MAX_SKEPTIC_VARIABLES = 5000  # it takes an eigendecomposition of the dense matrix
 
 _THIN_RANK = 32  # up to here, a product of two columns is as quick as a look-up in the matrix

@@ -3,18 +3,18 @@
 import numpy as np
 
 from bernstein_ggm.core.arrays import Floats, Indices
+from bernstein_ggm.core.correlation import ROUNDING
 from bernstein_ggm.core.dataset import Dataset
 from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.core.network import Network
 from bernstein_ggm.estimators.solvers.threads import map_threads
 
 MAX_EDGES = 50_000_000
-_ROUNDING = 1e-13  # a correlation this close to the threshold does not exceed it
 
 
 def thresholded_correlation(data: Dataset, penalties: Floats, *, threads: int = 1) -> list[Network]:
     """The pairs whose correlation, which is their weight, exceeds the penalty in size."""
-    correlation, lowest = data.correlation, penalties[-1] + _ROUNDING
+    correlation, lowest = data.correlation, penalties[-1] + ROUNDING
     counts: list[int] = []
 
     def edges_from(nodes: slice) -> tuple[Indices, Indices, Floats]:
@@ -32,7 +32,7 @@ def thresholded_correlation(data: Dataset, penalties: Floats, *, threads: int = 
     source, target, weight = map(np.concatenate, zip(*blocks, strict=True))
     networks = []
     for penalty in penalties[::-1].tolist():
-        kept = np.flatnonzero(np.abs(weight) > penalty + _ROUNDING)
+        kept = np.flatnonzero(np.abs(weight) > penalty + ROUNDING)
         source, target, weight = source[kept], target[kept], weight[kept]
         networks.append(Network(data.p, source, target, weight, penalty=penalty))
     return networks[::-1]

@@ -29,6 +29,13 @@ class Coefficients(NamedTuple):
     variables: NDArray[np.int32]
     values: Floats
 
+    def entries(self, step: int, responses: slice) -> tuple[Indices, Indices, Floats]:
+        """The place among these responses, the variable and the value of each coefficient."""
+        starts, counts = self.starts[responses, step], self.counts[responses, step]
+        rows = np.arange(len(counts)).repeat(counts)
+        at = np.arange(len(rows)) + (starts + counts - counts.cumsum())[rows]
+        return rows, self.variables[at], self.values[at]
+
     def edges(self, step: int, *, mutual: bool) -> tuple[Indices, Indices, Floats]:
         """Source, target and weight of the pairs that either end selects, or both if `mutual`.
 

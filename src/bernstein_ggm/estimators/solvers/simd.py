@@ -157,16 +157,15 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
 @_intrinsic
 def total(_: Any, vector: Any) -> Any:
     """The sum of a vector's elements."""
+    return vector.dtype(vector), _emit_reduction(lambda builder, a, b: builder.fadd(a, b))
 
-    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        sums = args[0]
-        while sums.type.count > 1:
-            half = sums.type.count // 2
-            halves = (_shuffle(builder, sums, range(at, at + half)) for at in (0, half))
-            sums = builder.fadd(*halves)
-        return builder.extract_element(sums, _INT32(0))
 
-    return vector.dtype(vector), emit
+@_intrinsic
+def largest(_: Any, vector: Any) -> Any:
+    """The largest of a vector's elements."""
+    return vector.dtype(vector), _emit_reduction(
+        lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b)
+    )
 
 
 @_intrinsic
@@ -197,6 +196,17 @@ def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     vector = context.get_value_type(signature.return_type)
     address = builder.bitcast(builder.gep(args[0], [args[1]]), vector.as_pointer())
     return builder.load(address, align=4)
+
+
+def _emit_reduction(merge: Callable[..., Any]) -> Callable[..., Any]:
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        vector = args[0]
+        while half := vector.type.count // 2:
+            halves = (_shuffle(builder, vector, range(at, at + half)) for at in (0, half))
+            vector = merge(builder, *halves)
+        return builder.extract_element(vector, _INT32(0))
+
+    return emit
 
 
 def _shuffle(builder: Any, vector: Any, picks: Any) -> Any:

@@ -1,0 +1,123 @@
+"""The graphical lasso along a path: when to sweep, in which precision, and when to stop."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from bernstein_ggm.core.arrays import Floats, Indices
+from bernstein_ggm.estimators.solvers.sweeps import Columns, sweep
+
+_TOLERANCE = 1.5e-5  # on a sweep's largest change; the optimality conditions are then within 1e-5
+_MAX_SWEEPS = 500
+_SMALLEST_PENALTY = 1e-6  # its solution meets the optimality conditions of any smaller one
+_STEEPEST_FALL = 0.08  # a penalty further below the last solved one is approached in steps
+_SINGLE_PRECISION_FROM = 0.01  # smaller penalties magnify its rounding too much
+
+
+class _Pace(NamedTuple):
+    relaxation: float
+    first_tolerance: float  # of the columns' lassos, as a share of the penalty
+    forcing: float  # later, as a share of the last sweep's change
+
+
+_BOLD = _Pace(1.35, 0.05, 0.3)
+_CAUTIOUS = _Pace(1.0, 1e-4, 0.01)  # half as fast, but keeps the estimate positive definite
+
+
+class PartialCorrelations(NamedTuple):
+    """Each linked pair once, in either order."""
+
+    one: Indices
+    other: Indices
+    values: Floats
+    converged: bool
+
+
+def solve_path(
+    matrix: Floats, strongest: Floats, penalties: Floats
+) -> Iterator[PartialCorrelations]:
+    """The solution at each falling penalty, started from the one before.
+
+    The variables come by falling `strongest`, their largest absolute correlation. Those for which
+    it does not exceed the penalty are isolated, and are left out.
+    """
+    previous = None
+    for penalty in np.maximum(penalties, _SMALLEST_PENALTY).tolist():
+        if not (strongest > penalty).any():
+            nobody = np.empty(0, np.int64)
+            yield PartialCorrelations(nobody, nobody, np.empty(0), True)
+            continue
+        while True:
+            step = max(penalty, _STEEPEST_FALL * (previous.penalty if previous else strongest[0]))
+            linked = np.count_nonzero(strongest > step)
+            columns, converged = _solve(matrix[:linked, :linked], strongest[0], step, previous)
+            if step == penalty or not converged:
+                break
+            previous = columns
+        yield PartialCorrelations(*_partial_correlations(columns), converged)
+        previous = columns if converged else previous
+
+
+def _solve(
+    matrix: Floats, top: float, penalty: float, start: Columns | None
+) -> tuple[Columns, bool]:
+    if penalty >= _SINGLE_PRECISION_FROM:
+        columns = _started(matrix, top, penalty, start, np.float32)
+        error = _iterate(columns, _BOLD, _BOLD.first_tolerance * penalty)
+        if error < _TOLERANCE:
+            return columns, True
+        start = columns if error < np.inf else start
+    nearly_solved = start is not None and start.penalty == penalty
+    for pace, origin in ((_BOLD, start), (_CAUTIOUS, None)):
+        columns = _started(matrix, top, penalty, origin, np.float64)
+        first = _CAUTIOUS.first_tolerance if nearly_solved else pace.first_tolerance
+        if _iterate(columns, pace, first * penalty) < _TOLERANCE:
+            return columns, True
+    return columns, False
+
+
+def _started(
+    matrix: Floats, top: float, penalty: float, start: Columns | None, dtype: DTypeLike
+) -> Columns:
+    """A mix of the correlations and an earlier solution, by default the diagonal one at `top`.
+
+    The mix is positive definite and within the penalty of the correlations.
+    """
+    p = len(matrix)
+    columns = Columns.empty(p, penalty, dtype)
+    share = float(penalty / (top if start is None else start.penalty))
+    columns.target[:, :p] = matrix
+    np.multiply(columns.target, 1 - share, out=columns.covariance)
+    if start is not None:
+        known = len(start.beta)
+        columns.covariance[:known, :known] += share * start.covariance[:, :known]
+        columns.beta[:known, :known] = start.beta[:, :known]
+    np.fill_diagonal(columns.target, 1 + penalty)
+    np.fill_diagonal(columns.covariance, 1 + penalty)
+    return columns
+
+
+def _iterate(columns: Columns, pace: _Pace, tolerance: float) -> float:
+    """Sweep until the error is within the tolerance or rounding stalls it; return that error."""
+    rounding = float(np.finfo(columns.target.dtype).eps)
+    relaxation, last_change = 1.0, np.inf
+    for _ in range(_MAX_SWEEPS):
+        change, error = sweep(columns, relaxation, max(tolerance, rounding))
+        stalled = 10 * rounding > change > 0.7 * last_change
+        if error < _TOLERANCE or error == np.inf or stalled:
+            break
+        relaxation, last_change = pace.relaxation, change
+        tolerance = min(tolerance, pace.forcing * change)
+    return error
+
+
+def _partial_correlations(columns: Columns) -> tuple[Indices, Indices, Floats]:
+    """From the mean of the two regressions' estimates of each entry of the precision matrix."""
+    beta, diagonal = columns.beta, columns.precision_diagonal
+    one, other = np.divmod(np.flatnonzero(beta != 0), beta.shape[1])
+    once = np.flatnonzero((one < other) | (beta[other, one] == 0))
+    one, other = one[once], other[once]
+    ratio = np.sqrt(diagonal[one] / diagonal[other])
+    return one, other, (beta[one, other] * ratio + beta[other, one] / ratio) / 2
