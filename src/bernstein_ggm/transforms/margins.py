@@ -1,16 +1,133 @@
-"""Normal scores, but only where the data are clearly not Gaussian."""
+"""Making data fit for a Gaussian model, while changing Gaussian data as little as possible."""
 
 from dataclasses import replace
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
-from bernstein_ggm.core.correlation import standardise
-from bernstein_ggm.core.dataset import Dataset
-from bernstein_ggm.transforms.basic import nonparanormal
+from bernstein_ggm.core.arrays import Floats, Indices, Mask
+from bernstein_ggm.core.correlation import ranks, standardise
+from bernstein_ggm.core.dataset import Dataset, Labels
+
+FEWEST_SAMPLES = 8  # no sample is set aside if fewer than these would be left
+RANDOM_SCORES_BELOW = 16  # samples
+COLUMN_LIMIT = 2.33  # of a column's misfit; 1% of Gaussian columns pass it
+SAMPLE_LIMIT = 6  # of a sample's excess length, in its own standard deviations
+MOST_EXAMINED = 200  # samples, the longest ones
+
+
+class Normalised(NamedTuple):
+    dataset: Dataset
+    scored: Mask  # the variables that were replaced by normal scores
+    set_aside: Indices  # the outlying samples
 
 
 def auto_normal(data: Dataset) -> Dataset:
-    """Normal scores for the columns that follow them poorly."""
-    scores = nonparanormal(data).values
-    fit = np.einsum("ij,ij->j", standardise(scores), standardise(data.values))
-    return replace(data, values=np.where(1 - fit**2 > 3 / data.n, scores, data.values))
+    """Standardised columns: normal scores for non-Gaussian ones, and no outlying samples."""
+    return normalise(data).dataset
+
+
+def normalise(data: Dataset) -> Normalised:
+    """`auto_normal`, with an account of what it did.
+
+    A sample that is set aside keeps its row, filled with the mean, and costs a degree of freedom.
+    """
+    # Adjustment leaves ties equal only up to rounding.
+    values = standardise(data.values).round(9) if data.lost_df else data.values
+    scores, scored = _gaussian_columns(values, data.names)
+    outlying, lengths = _outlying_samples(scores)
+    spare = max(0, min(data.n // 5, data.effective_n - FEWEST_SAMPLES))
+    set_aside = outlying[lengths[outlying] > 1.25][:spare]
+    kept = np.delete(np.arange(data.n), set_aside)
+    if len(set_aside):
+        scores, scored = _gaussian_columns(values[kept], data.names)
+        outlying, lengths = _outlying_samples(scores)
+    if len(outlying):  # the samples differ in scale, as under heavy tails
+        scores /= np.maximum(lengths, 0.5)[:, None]
+    result = np.zeros(values.shape)
+    result[kept] = standardise(scores) * len(kept) ** 0.5
+    dataset = replace(data, values=result, lost_df=data.lost_df + len(set_aside))
+    return Normalised(dataset, scored, np.sort(set_aside))
+
+
+def _gaussian_columns(values: Floats, names: Labels | None) -> tuple[Floats, Mask]:
+    """Columns of unit length, and which of them are normal scores."""
+    n, columns = len(values), standardise(values)
+    varying = columns.any(axis=0)
+    if n < 5 or not varying.any():
+        return columns, np.zeros(len(varying), dtype=bool)
+    quantile = NormalDist().inv_cdf
+    quantiles = np.array([quantile((rank + 0.625) / (n + 0.25)) for rank in range(n)])
+    misfit = _misfit(columns, quantiles)
+    # One column says little about its shape. If the table as a whole misfits, doubt is enough.
+    table_misfits = misfit[varying].mean() > 0.25 + 3 / varying.sum() ** 0.5
+    scored = varying & (misfit > (0 if table_misfits else COLUMN_LIMIT))
+    if scored.any():
+        noise = _noise(columns, names)[:, scored]
+        columns[:, scored] = standardise(_normal_scores(values[:, scored], quantiles, noise))
+    return columns, scored
+
+
+def _misfit(columns: Floats, quantiles: Floats) -> Floats:
+    """Shapiro and Francia's statistic, on Royston's scale: standard normal for Gaussian data."""
+    fit = (quantiles @ np.sort(columns, axis=0)) ** 2 / (quantiles @ quantiles)
+    u = np.log(len(columns))
+    v = np.log(u)
+    mean, deviation = -1.2725 + 1.0521 * (v - u), 1.0308 - 0.26758 * (v + 2 / u)
+    return (np.log(np.maximum(1 - fit, 1e-12)) - mean) / deviation
+
+
+def _normal_scores(values: Floats, quantiles: Floats, noise: Floats) -> Floats:
+    """Scores under which independent columns correlate as Gaussian ones would.
+
+    Shared ties would look like dependence, so noise breaks them. If most values are at the floor
+    (zeros) below a range of others, they count as unobserved and fall anywhere among those.
+    """
+    n = len(values)
+    at_floor = values == values.min(axis=0)
+    floors = at_floor.sum(axis=0)
+    levels = (np.diff(np.sort(values, axis=0), axis=0) > 0).sum(axis=0)
+    place = ranks(values)
+    sparse = (2 * floors >= n) & (levels >= 3)
+    among_observed = (place - floors - 0.5) / (n - floors)
+    standing = quantiles[(among_observed.clip(0, None) * n).astype(int)]
+    place[:, sparse] = np.where(at_floor, noise, standing)[:, sparse]
+    # Few samples have so few orders that columns would share one by chance. A Gaussian sample of
+    # its own, sorted, makes each column exactly Gaussian.
+    ordered = np.sort(noise, axis=0) if n < RANDOM_SCORES_BELOW else quantiles[:, None]
+    scores = np.empty(values.shape)
+    np.put_along_axis(scores, np.lexsort([noise, place], axis=0), ordered, axis=0)
+    return scores
+
+
+def _noise(columns: Floats, names: Labels | None) -> Floats:
+    """Gaussian noise that follows its rows and columns through any reordering."""
+    order = np.flatnonzero(columns.any(axis=0))
+    if names is not None:
+        order = order[np.argsort([str(names[column]) for column in order], kind="stable")]
+    signature = np.sin(columns).sum(axis=1) @ np.exp(columns)
+    order = order[np.argsort(signature[order].round(7), kind="stable")]
+    rows = np.lexsort(columns[:, order].round(7).T)
+    noise = np.zeros(columns.shape)
+    noise[np.ix_(rows, order)] = np.random.default_rng(0).standard_normal((len(rows), len(order)))
+    return noise
+
+
+def _outlying_samples(columns: Floats) -> tuple[Indices, Floats]:
+    """The outlying samples, longest first, and every sample's length relative to the median.
+
+    A sample is long if it is far along a direction in which all samples vary, which is no fault.
+    It is outlying if it is long in a direction of its own, so that its products with the other
+    samples vary too little to account for its length.
+    """
+    squares = np.einsum("ij,ij->i", columns, columns)
+    usual = np.median(squares)
+    if len(columns) < 5 or usual < 1e-9 * squares.max() or usual == 0:
+        return np.empty(0, dtype=np.int64), np.ones(len(columns))
+    longest = np.argsort(-squares)[:MOST_EXAMINED]
+    products = columns[longest] @ columns.T
+    deviations = np.abs(products - np.median(products, axis=1, keepdims=True))
+    by_chance = np.sqrt(squares[longest] * usual / columns.any(axis=0).sum())
+    spread = np.maximum(1.4826 * np.median(deviations, axis=1), by_chance)
+    return longest[squares[longest] - usual > SAMPLE_LIMIT * spread], np.sqrt(squares / usual)

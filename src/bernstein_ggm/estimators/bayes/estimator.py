@@ -1,33 +1,77 @@
-"""Edge probabilities from several chains."""
+"""The estimator `bayes`: a probability and a partial correlation for each plausible edge."""
+
+import warnings
+from typing import Annotated
 
 import numpy as np
+from annotated_types import Ge, Interval
 
 from bernstein_ggm.core.dataset import Dataset
-from bernstein_ggm.core.errors import InputError
+from bernstein_ggm.core.errors import ConvergenceWarning, InputError
 from bernstein_ggm.core.network import Network
-from bernstein_ggm.estimators.bayes.sampler import chain, moralise, tables
+from bernstein_ggm.estimators.bayes.correlations import Correlations, distinct_variables
+from bernstein_ggm.estimators.bayes.prior import MAX_PARENTS
+from bernstein_ggm.estimators.bayes.sampling import GOOD_AGREEMENT, Budget, sample
+from bernstein_ggm.estimators.bayes.score import bayes_factors
+from bernstein_ggm.estimators.bayes.undirected import Edges, undirected_edges
 
 MIN_SAMPLES = 8
 
 
-def bayes(data: Dataset, *, seed: int = 0, threads: int = 1, progress: bool = False) -> Network:
-    """Every edge of non-negligible posterior probability."""
+def bayes(
+    data: Dataset,
+    *,
+    effort: Annotated[float, Interval(gt=0, le=1000)] = 1.0,
+    max_chains: Annotated[int, Ge(2)] | None = None,
+    seed: int = 0,
+    threads: int = 1,
+    progress: bool = False,
+) -> Network:
+    """Every edge of non-negligible posterior probability.
+
+    `effort` multiplies the length of each chain. Chains are added while they disagree, up to
+    `max_chains`, which by default falls from 64 to 8 as the table grows. An exact copy of a
+    variable is joined to that variable alone.
+    """
     n = data.effective_n
     if n < MIN_SAMPLES:
-        raise InputError(f"The estimator 'bayes' needs at least {MIN_SAMPLES} samples, not {n}.")
-    matrix = data.correlation.matrix
-    runs = [
-        moralise(*chain(matrix, n, *tables(n, min(6, n // 3)), 400, 2 * seed + c), matrix, n)
-        for c in range(2)
-    ]
-    mean = (runs[0] + runs[1]) / 2
-    source, target = np.nonzero(np.triu((mean > 0.005) & (matrix != 0), 1))
-    agreement = float(np.minimum(*runs).sum() / max(mean.sum(), 1e-9))
+        spent = f", of which adjustment leaves the worth of {n}" if data.lost_df else ""
+        raise InputError(
+            f"The estimator 'bayes' needs at least {MIN_SAMPLES} samples; there are "
+            f"{data.n}{spent}."
+        )
+    factor = data.correlation.factor
+    distinct, copies, originals = distinct_variables(factor, data.names)
+    edges, agreement, chains, sweeps = Edges.none(), 1.0, 0, 0
+    if len(distinct) > 1:
+        correlations = Correlations.of(factor[:, distinct])
+        tables = bayes_factors(n, min(MAX_PARENTS, n // 3))
+        budget = Budget.of(len(distinct), effort, max_chains)
+        tally, agreement, chains, sweeps = sample(
+            correlations, tables, budget, seed, threads, progress
+        )
+        edges = undirected_edges(tally, correlations, n)
+    converged = agreement >= GOOD_AGREEMENT
+    if not converged:
+        warnings.warn(
+            f"The {chains} chains agree at {agreement:.2f}, short of {GOOD_AGREEMENT}: another "
+            "seed would change some edges. Use fewer genes, or raise the option max_chains.",
+            ConvergenceWarning,
+            stacklevel=2,
+        )
+    ends = np.hstack([(distinct[edges.one], distinct[edges.other]), (copies, originals)])
+    signs = np.sign(np.einsum("ij,ij->j", factor[:, copies], factor[:, originals]))
     return Network(
         data.p,
-        source,
-        target,
-        matrix[source, target],
-        probability=mean[source, target],
-        details={"agreement": agreement, "chains": 2, "sweeps": 800},
+        ends.min(axis=0),
+        ends.max(axis=0),
+        np.concatenate([edges.weight, signs]),
+        probability=np.concatenate([edges.probability, np.ones(len(copies))]),
+        converged=converged,
+        details={
+            "agreement": agreement,
+            "chains": chains,
+            "sweeps": sweeps,
+            "expected_edges": edges.expected + len(copies),
+        },
     )

@@ -1,0 +1,124 @@
+"""The data as the sampler sees them: correlations, in a form that no reordering changes.
+
+A chain is chaotic: a last digit can send it elsewhere. So the variables are put in an order that
+the data decide, and the numbers are rounded far more coarsely than units or row order can move them.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from bernstein_ggm.core.arrays import Floats, Indices
+from bernstein_ggm.core.dataset import Labels
+from bernstein_ggm.estimators.bayes.compiled import Nodes, Singles, step
+
+SCAN_ALL_UP_TO = 700  # variables; beyond, a move looks at a shortlist and at a few others
+SHORTLIST = 88  # a multiple of 4, as is the number of others
+MATRIX_UP_TO = 2048  # variables; beyond, correlations are computed as they are needed
+SHRINKAGE = 1 - 1e-5  # keeps every submatrix positive definite, in single precision too
+_GRID = 20_000 * math.pi  # irrational, so that no simple value lies halfway between two points
+
+
+class Correlations(NamedTuple):
+    """Either `matrix` or `vectors` has no rows."""
+
+    matrix: Singles
+    vectors: Singles  # one row per variable; their products are the correlations
+    shortlists: Nodes  # each variable's strongest correlates; no columns if all are scanned
+
+    @classmethod
+    def of(cls, factor: Floats, shortlist: int | None = None) -> "Correlations":
+        rank, p = factor.shape
+        matrix = vectors = np.empty((0, 0), np.float32)
+        if p <= max(MATRIX_UP_TO, 4 * rank):
+            matrix = (np.rint(factor.T @ factor * 2**23) * (SHRINKAGE / 2**23)).astype(np.float32)
+        else:
+            vectors = _canonical_vectors(factor)
+        if shortlist is None:
+            shortlist = SHORTLIST if p > SCAN_ALL_UP_TO else 0
+        shortlists = np.empty((p, shortlist), np.int32)
+        for start in range(0, p if shortlist else 0, 256):
+            rows = slice(start, start + 256)
+            sizes = np.abs(matrix[rows] if len(matrix) else vectors[rows] @ vectors.T)
+            np.fill_diagonal(sizes[:, start:], -1)
+            shortlists[rows] = np.sort(np.argpartition(sizes, -shortlist)[:, -shortlist:])
+        return cls(matrix, vectors, shortlists)
+
+
+def distinct_variables(factor: Floats, names: Labels | None) -> tuple[Indices, Indices, Indices]:
+    """The variables to sample, in their canonical order; then the copies and their originals.
+
+    The order is that of the sum of squared correlations. Constant variables are left out.
+    """
+    varying = np.flatnonzero(factor.any(axis=0))
+    if names is not None:
+        varying = varying[np.argsort([str(names[v]) for v in varying], kind="stable")]
+    columns = factor[:, varying]
+    key = np.einsum("ij,ij->j", np.linalg.multi_dot([columns, columns.T, columns]), columns)
+    order = varying[np.argsort(key.round(8), kind="stable")]
+    columns = factor[:, order]
+    is_copy = np.zeros(len(order), dtype=bool)
+    is_copy[1:] = np.abs(np.einsum("ij,ij->j", columns[:, 1:], columns[:, :-1])) > 1 - 1e-12
+    distinct = order[~is_copy]
+    return distinct, order[is_copy], distinct[np.cumsum(~is_copy)[is_copy] - 1]
+
+
+def _canonical_vectors(factor: Floats) -> Singles:
+    rounded = np.rint(factor * _GRID)
+    rounded[rounded.sum(axis=1) < 0] *= -1  # an eigenvector's sign is arbitrary
+    rounded = rounded[np.lexsort(rounded.T)]
+    rounded *= math.sqrt(SHRINKAGE) / np.linalg.norm(rounded, axis=0)
+    return np.ascontiguousarray(np.pad(rounded.T, ((0, 0), (0, -len(rounded) % 16))), np.float32)
+
+
+@step
+def _product(vectors: Singles, one: int, other: int) -> float:
+    left, right = vectors[one], vectors[other]
+    result = np.float32(0)
+    for index in range(len(left)):
+        result += left[index] * right[index]
+    return result  # type: ignore[return-value]
+
+
+@step
+def correlate(data: Correlations, node: int, pool: Nodes, out: Singles) -> None:
+    """The node's correlation with each of a pool, which without shortlists is every variable."""
+    if len(data.vectors):
+        own, vectors = data.vectors[node], data.vectors
+        for place in range(0, len(pool), 4):  # four at a time is twice as fast
+            a, b = vectors[pool[place]], vectors[pool[place + 1]]
+            c, d = vectors[pool[place + 2]], vectors[pool[place + 3]]
+            with_a = with_b = with_c = with_d = np.float32(0)
+            for index in range(len(own)):
+                with_a += own[index] * a[index]
+                with_b += own[index] * b[index]
+                with_c += own[index] * c[index]
+                with_d += own[index] * d[index]
+            out[place], out[place + 1] = with_a, with_b
+            out[place + 2], out[place + 3] = with_c, with_d
+        return
+    row = data.matrix[node]
+    if data.shortlists.shape[1]:
+        for place in range(len(pool)):
+            out[place] = row[pool[place]]
+    else:
+        for place in range(len(row)):
+            out[place] = row[place]
+
+
+@step
+def cholesky(data: Correlations, nodes: Nodes, count: int, lower: Floats) -> None:
+    """The Cholesky factor of the correlations among the first `count` nodes."""
+    for row in range(count):
+        unexplained = 1.0
+        for column in range(row):
+            if len(data.vectors):
+                value = float(_product(data.vectors, nodes[row], nodes[column]))
+            else:
+                value = data.matrix[nodes[row], nodes[column]]
+            for earlier in range(column):
+                value -= lower[row, earlier] * lower[column, earlier]
+            lower[row, column] = value / lower[column, column]
+            unexplained -= lower[row, column] ** 2
+        lower[row, row] = math.sqrt(unexplained if unexplained > 1e-7 else 1e-7)

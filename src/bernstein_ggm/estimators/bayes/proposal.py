@@ -1,0 +1,208 @@
+"""Proposing a parent: every candidate is weighed by its own Bayes factor and its attraction.
+
+On a small table the candidates are all nodes. On a large one they are the child's shortlist and a
+few nodes drawn by popularity, which stand for the rest with importance weights. Either way every
+graph can be reached, and the chain has the same target.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bernstein_ggm.core.arrays import Floats
+from bernstein_ggm.estimators.bayes.compiled import (
+    Nodes,
+    Record,
+    Singles,
+    below,
+    locate,
+    step,
+    total,
+)
+from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky, correlate
+from bernstein_ggm.estimators.bayes.dag import NONE, SLOTS, Dag, reaches
+from bernstein_ggm.estimators.bayes.prior import MAX_PARENTS
+from bernstein_ggm.estimators.bayes.score import BINS, HALF_BINS
+
+DRAWN = 8  # candidates from beyond the shortlist
+TRIES = 4  # draws of a parent that closes no cycle
+_BLOCK = 16  # the pool is padded to whole blocks, with members of no prior weight
+_COVARIANCE, _VARIANCE, _PRIOR = range(MAX_PARENTS, MAX_PARENTS + 3)
+
+
+class Pool(NamedTuple):
+    """The candidates of one move."""
+
+    members: Nodes
+    places: Nodes  # of each node among the members, if it is one and was not drawn
+    cells: Nodes  # of each member in the table of Bayes factors
+    rows: Singles  # per member: a loading on each other parent, then the rows named above
+    block_weights: Floats
+
+    @classmethod
+    def of(cls, data: Correlations) -> "Pool":
+        p, listed = data.shortlists.shape
+        size = listed + DRAWN if listed else p
+        blocks = -(-size // _BLOCK)
+        members, places = np.arange(size, dtype=np.int32), np.arange(p, dtype=np.int32)
+        rows = np.zeros((_PRIOR + 1, blocks * _BLOCK), np.float32)
+        return cls(members, places, np.zeros(blocks * _BLOCK, np.int32), rows, np.zeros(blocks))
+
+
+@step
+def gather(
+    pool: Pool, dag: Dag, shortlist: Nodes, child: int, old: int, rng: np.random.Generator
+) -> None:
+    """Choose the candidates to replace `old`, with their prior weights and their kinds."""
+    members, priors, cells = pool.members, pool.rows[_PRIOR], pool.cells
+    if len(shortlist) == 0:
+        for node in range(len(members)):
+            priors[node], cells[node] = dag.attractions[node], dag.kinds[node] * BINS
+        return
+    for place in range(len(shortlist)):
+        node = np.int64(shortlist[place])
+        members[place], pool.places[node] = node, place
+        priors[place], cells[place] = dag.attractions[node], dag.kinds[node] * BINS
+    tickets = len(dag.nodes) + dag.edge_count[0] - (old != NONE)
+    for place in range(len(shortlist), len(members)):
+        # The way back must be open, so an old parent from beyond the shortlist counts as drawn.
+        if place == len(shortlist) and old != NONE and _place(pool, len(shortlist), old) == NONE:
+            node = old
+        else:
+            node = np.int64(_draw_popular(dag, child, old, rng))
+        members[place], priors[place], cells[place] = node, 0, dag.kinds[node] * BINS
+        if _place(pool, len(shortlist), node) == NONE:
+            chance = (1 + dag.nodes[node].children - (node == old)) / tickets
+            priors[place] = dag.attractions[node] / (DRAWN * chance)
+
+
+@step
+def _place(pool: Pool, listed: int, node: int) -> int:
+    place = pool.places[node]
+    return place if place < listed and pool.members[place] == node else NONE
+
+
+@step
+def _draw_popular(dag: Dag, child: int, old: int, rng: np.random.Generator) -> int:
+    """A node in proportion to 1 + its children, as if the edge old → child were gone."""
+    while True:
+        ticket = below(len(dag.nodes) * (MAX_PARENTS + 1), rng)
+        node, slot = ticket // (MAX_PARENTS + 1), ticket % (MAX_PARENTS + 1)
+        if slot == MAX_PARENTS:
+            return node
+        family = dag.families[node]
+        if slot < family.size and (node != child or family.parents[slot] != old):
+            return family.parents[slot]
+
+
+@step
+def bin_partials(pool: Pool, data: Correlations, others: Record, child: int, lower: Floats) -> None:
+    """Add to each cell the bin of the member's partial correlation with the child."""
+    size, cells = others.size, pool.cells
+    count = len(cells)
+    others.parents[size] = child
+    covariance, variance = pool.rows[_COVARIANCE], pool.rows[_VARIANCE]
+    correlate(data, child, pool.members, covariance)
+    for place in range(len(pool.members), count):
+        cells[place] = covariance[place] = 0
+    if size == 0:
+        for place in range(count):
+            cells[place] += _bin(covariance[place])
+        return
+    cholesky(data, others.parents, size + 1, lower)
+    for place in range(count):
+        variance[place] = 1
+    for slot in range(size):
+        loading = pool.rows[slot]
+        correlate(data, np.int64(others.parents[slot]), pool.members, loading)
+        for earlier in range(slot):
+            shared, known = np.float32(lower[slot, earlier]), pool.rows[earlier]
+            for place in range(count):
+                loading[place] -= shared * known[place]
+        scale, of_child = np.float32(1 / lower[slot, slot]), np.float32(lower[size, slot])
+        for place in range(count):
+            value = loading[place] * scale
+            loading[place] = value
+            covariance[place] -= of_child * value
+            variance[place] -= value * value
+    scale = np.float32(1 / lower[size, size])
+    for place in range(count):
+        deviation = np.sqrt(max(variance[place], np.float32(1e-7)))
+        cells[place] += _bin(covariance[place] * scale / deviation)
+
+
+@step
+def _bin(correlation: np.float32) -> np.int32:
+    position = correlation * np.float32(HALF_BINS) + np.float32(HALF_BINS + 0.5)
+    return np.int32(min(max(position, np.float32(0)), np.float32(BINS - 1)))
+
+
+@step
+def exclude_relatives(pool: Pool, dag: Dag, listed: int, others: Record, child: int) -> None:
+    """Waste no tries on the child itself, its other parents or its children."""
+    _exclude(pool, listed, child)
+    for slot in range(others.size):
+        _exclude(pool, listed, np.int64(others.parents[slot]))
+    edge = dag.nodes[child].first_edge
+    while edge != NONE:
+        _exclude(pool, listed, edge // SLOTS)
+        edge = dag.links[edge].next
+
+
+@step
+def _exclude(pool: Pool, listed: int, node: int) -> None:
+    place = _place(pool, listed, node)
+    if place != NONE:
+        pool.rows[_PRIOR, place] = 0
+
+
+@step
+def draw_parent(
+    pool: Pool,
+    dag: Dag,
+    factors: Singles,
+    others: Record,
+    child: int,
+    old: int,
+    vacant: float,
+    rng: np.random.Generator,
+) -> tuple[int, int]:
+    """A parent that keeps the graph acyclic, and its place in the pool.
+
+    It is NONE with the weight `vacant`, and the old one if every try would close a cycle.
+    """
+    priors, cells, blocks = pool.rows[_PRIOR], pool.cells, pool.block_weights
+    for block in range(len(blocks)):
+        blocks[block] = _block_weight(priors, cells, factors, block)
+    for _ in range(TRIES):
+        point = rng.random() * (total(blocks) + vacant) - vacant
+        if point <= 0:
+            return NONE, NONE
+        block, point = locate(blocks, point)
+        for member in range(block * _BLOCK, (block + 1) * _BLOCK):
+            if priors[member] > 0 and point >= 0:
+                place, point = member, point - priors[member] * factors[cells[member]]
+        parent, taken = np.int64(pool.members[place]), False
+        for slot in range(others.size):
+            taken |= others.parents[slot] == parent
+        if parent == old or not (taken or reaches(dag, child, parent)):
+            return parent, place
+        priors[place] = 0
+        blocks[block] = _block_weight(priors, cells, factors, block)
+    return old, NONE
+
+
+@step
+def _block_weight(priors: Singles, cells: Nodes, factors: Singles, block: int) -> np.float32:
+    weight = np.float32(0)
+    for offset in range(_BLOCK):
+        place = np.uint32(block * _BLOCK + offset)  # unsigned indices need no check for wrapping
+        weight += priors[place] * factors[np.uint32(cells[place])]
+    return weight
+
+
+@step
+def cell_of(pool: Pool, listed: int, old: int) -> int:
+    """The old parent's cell in the table of Bayes factors."""
+    place = _place(pool, listed, old)
+    return pool.cells[listed if place == NONE else place]

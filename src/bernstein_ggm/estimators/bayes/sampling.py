@@ -1,0 +1,91 @@
+"""Independent chains on threads, and more of them while they disagree."""
+
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from tqdm import tqdm
+
+from bernstein_ggm.estimators.bayes.chain import LEAST_BURN_IN, SWEEPS_PER_ROUND, run_chain
+from bernstein_ggm.estimators.bayes.correlations import Correlations
+from bernstein_ggm.estimators.bayes.score import Tables
+from bernstein_ggm.estimators.bayes.tally import Shares, Tally, agreement
+
+GOOD_AGREEMENT = 0.9
+# Chains that stick leave many edges near any threshold, so a stable network takes more agreement.
+SOUGHT_AGREEMENT = 0.97
+MOVE_BUDGET = 10_000_000  # parent redraws, of all the added chains together
+LEAST_ADDED, MOST_CHAINS = 6, 64
+
+
+class Budget(NamedTuple):
+    """Added chains are shorter: where chains stick, many short ones beat a few long ones."""
+
+    first_chains: int
+    first_rounds: int
+    most_chains: int
+    added_rounds: int
+
+    @classmethod
+    def of(cls, p: int, effort: float, max_chains: int | None) -> "Budget":
+        def rounds(node_rounds: int, least: int) -> int:
+            return min(max(node_rounds // p, least), 300)
+
+        first, added_rounds = 4 if p <= 200 else 2, rounds(60_000, 80)
+        affordable = MOVE_BUDGET // (p * added_rounds * SWEEPS_PER_ROUND)
+        most = max_chains or min(first + max(affordable, LEAST_ADDED) // 2 * 2, MOST_CHAINS)
+        first_rounds, added_rounds = (
+            max(round(effort * usual), 2 * LEAST_BURN_IN)
+            for usual in (rounds(450_000, 150), added_rounds)
+        )
+        return cls(min(first, most), first_rounds, most, added_rounds)
+
+    def rounds(self, chain: int) -> int:
+        return self.first_rounds if chain < self.first_chains else self.added_rounds
+
+
+class Sample(NamedTuple):
+    tally: Tally
+    agreement: float  # of the even chains with the odd ones
+    chains: int
+    sweeps: int  # of all chains together
+
+
+def sample(
+    data: Correlations, tables: Tables, budget: Budget, seed: int, threads: int, progress: bool
+) -> Sample:
+    """Each chain has its own random stream, so the number of threads changes nothing."""
+    abandoned, lock = threading.Event(), threading.Lock()
+    bar = tqdm(desc="Sampling networks", unit=" sweeps", delay=2, leave=False) if progress else None
+
+    def advance(rounds: int) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+        if bar is not None:
+            with lock:
+                bar.update(rounds * SWEEPS_PER_ROUND)
+
+    def run(chain: int) -> Tally:
+        rng = np.random.default_rng([seed, chain])
+        return run_chain(data, tables, budget.rounds(chain), rng, advance)
+
+    tallies: list[Tally] = []
+    chains, enough = budget.first_chains, GOOD_AGREEMENT
+    with ThreadPoolExecutor(threads) as workers:
+        try:
+            while True:
+                sweeps = SWEEPS_PER_ROUND * sum(map(budget.rounds, range(chains)))
+                if bar is not None:
+                    bar.total = sweeps
+                tallies += workers.map(run, range(len(tallies), chains))
+                halves = (Shares.mean([t.edges for t in tallies[half::2]]) for half in (0, 1))
+                reached = agreement(*halves)
+                if reached >= enough or chains == budget.most_chains:
+                    return Sample(Tally.mean(tallies), reached, chains, sweeps)
+                chains = min(chains + max(4, chains // 4 * 2), budget.most_chains)
+                enough = SOUGHT_AGREEMENT
+        finally:
+            abandoned.set()
+            if bar is not None:
+                bar.close()
