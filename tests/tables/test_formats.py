@@ -79,7 +79,8 @@ def test_counts_are_normalised_on_all_genes_before_any_filter(counts):
     logs = everything.values - everything.values.mean(axis=0)
     assert np.abs(logs.mean(axis=1)).max() < 0.1  # the depths differ by 3.3 on this scale
     some = prepare(table, genes=["v3", "V5", "faint", "absent"], transform="none")
-    np.testing.assert_allclose(some.values, everything.values[:, [3, 5]])
+    rows = [everything.samples.index(sample) for sample in some.samples]
+    np.testing.assert_allclose(some.values, everything.values[rows][:, [3, 5]])
     assert some.record.names("not_found") == ["absent"]
     top = prepare(table, top=5)
     assert set(top.names) == {f"v{i}" for i in np.argsort(-logs.var(axis=0))[:5]}
@@ -88,7 +89,8 @@ def test_counts_are_normalised_on_all_genes_before_any_filter(counts):
 def test_values_are_logged_once(counts):
     linear = counts.T * np.pi ** np.linspace(0, 1, 200)
     assert prepare(linear).record.values == "linear"
-    np.testing.assert_allclose(prepare(linear, transform="none").values, np.log2(linear))
+    data = prepare(linear, transform="none")
+    np.testing.assert_allclose(data.values, np.log2(linear.loc[list(data.samples)]))
     assert prepare(np.log2(linear)).record.values == "log"
     for table, name in ((linear, "log"), (counts.T, "log_cpm")):
         np.testing.assert_array_equal(prepare(table, transform=name).values, prepare(table).values)

@@ -142,12 +142,12 @@ def test_adjustment_is_least_squares():
     )
     design = np.column_stack([np.eye(4)[sheet.batch], sheet.age, sheet.sex == "f"])
     expected = table - design @ np.linalg.lstsq(design, table)[0]
-    np.testing.assert_allclose(data.values, expected, atol=1e-9)
+    np.testing.assert_allclose(data.values, expected.loc[list(data.samples)], atol=1e-9)
     assert data.effective_n == N - 5
 
 
-def test_clean_gaussian_data_pass_through_in_their_order(frame):
+def test_clean_data_pass_through_with_their_genes_in_order(frame):
     data = prepare(frame, transform="none")
-    np.testing.assert_array_equal(data.values, frame)
-    assert (data.names, data.samples) == (tuple(frame.columns), tuple(frame.index))
+    np.testing.assert_array_equal(data.values, frame.loc[list(data.samples)])
+    assert data.names == tuple(frame.columns)
     assert not data.record.changes

@@ -23,13 +23,14 @@ def read_edge_list(path: Path) -> list[tuple[str, str]]:
 
 
 def _from_sif(path: Path) -> list[tuple[str, str]]:
-    rows = ([cell.strip() for cell in cells] for _, cells in read_rows(path))
+    lines = (cells if len(cells) > 1 else cells[0].split() for _, cells in read_rows(path))
+    rows = ([cell.strip() for cell in cells] for cells in lines)
     return [(row[0], target) for row in rows for target in row[2:] if target]
 
 
 def _from_table(path: Path) -> list[tuple[str, str]]:
-    rows = read_small_table(path)
-    if not rows or len(rows[0]) < 2:
+    rows = [row for row in read_small_table(path) if any(row[1:])]
+    if not rows:
         return []
     header, body = rows[0], rows[1:]
     if len(body) > 2 and header[1:] == [row[0] for row in body]:

@@ -41,7 +41,7 @@ def _used_width(row: list[str]) -> int:
 
 def _fitness(row: list[str], width: int) -> tuple[bool, int]:
     """A title that is cut into words can be wide, but seldom as wide as the table."""
-    return _used_width(row) - width >= -1 and not row[0].startswith("# "), len(set(row) - {""})
+    return _used_width(row) - width >= -1 and not row[0].startswith("# "), len(set(row[1:]) - {""})
 
 
 def _names_columns(row: list[str], below: list[list[str]], only_candidate: bool) -> bool:

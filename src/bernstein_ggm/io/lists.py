@@ -10,17 +10,20 @@ from bernstein_ggm.io.table import Columns
 
 
 def read_sample_sheet(path: Path) -> Columns:
-    """The columns by their titles. The header is the first row that is about as full as any."""
+    """The columns by their titles."""
     rows = read_small_table(path)
-    filled = [len(set(row) - {""}) for row in rows[:20]]
-    if len(rows) < 2 or max(filled) < 2:
+    if len(rows) < 2 or len(rows[0]) < 2:
         raise InputError(f"The sample sheet {path} needs a header, names and one more column.")
-    titled = (i for i, row in enumerate(rows[:20]) if all(row[1:]) and filled[i] > 1)
-    start = next(titled, filled.index(max(filled)))
+    start = max(range(min(len(rows) - 1, 30)), key=lambda i: _likeness_to_header(rows[i]))
     repeated = [title for title, count in Counter(rows[start]).items() if title and count > 1]
     if repeated:
         raise InputError(f"The sample sheet {path} has two columns called {repeated[0]!r}.")
     return {title: cells for title, *cells in zip(*rows[start:], strict=True)}
+
+
+def _likeness_to_header(row: list[str]) -> tuple[bool, bool]:
+    known = any(NAME_TITLE.fullmatch(title) or title == "batch" for title in map(plain, row))
+    return known and any(row[1:]), all(row[1:])
 
 
 def read_gene_list(path: Path) -> list[str]:

@@ -5,8 +5,8 @@ import gzip
 import io
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 from statistics import median
 
@@ -47,11 +47,11 @@ def read_small_table(path: Path) -> list[list[str]]:
     rows = [[cell.strip() for cell in cells] for _, cells in read_rows(path)]
     if not rows:
         raise InputError(f"{path} is empty.")
-    usual = Counter(sum(map(bool, row)) for row in rows).most_common(1)[0][0]
-    if usual > 1:
-        rows = [r for r in rows if sum(map(bool, r)) > 1 or not r[0]]
+    if any(any(row[1:]) for row in rows):
+        rows = list(dropwhile(lambda row: not any(row[1:]), rows))
     rows = [r for i, r in enumerate(rows) if not _is_comment(r, rows[i + 1 : i + 2])]
-    if len(rows) > 1 and {len(row) for row in rows[1:]} == {len(rows[0]) + 1} and rows[1][-1]:
+    below = [row for row in rows[1:] if any(row[1:])]
+    if below and {len(row) for row in below} == {len(rows[0]) + 1} and below[0][-1]:
         rows[0].insert(0, "")
     width = max(map(len, rows), default=0)
     columns = zip(*(row + [""] * (width - len(row)) for row in rows), strict=True)

@@ -22,7 +22,8 @@ def sheet_rows(
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if sheet is not None and sheet not in book.sheet_names:
             raise InputError(unknown_choice("sheet", sheet, book.sheet_names))
-        sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)]
+        wanted = [sheet] if sheet else book.sheet_names
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted]
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}).") from None
     sheets = [found for found in sheets if found.height]

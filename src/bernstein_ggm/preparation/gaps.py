@@ -5,9 +5,10 @@ from itertools import compress
 
 import numpy as np
 
-from bernstein_ggm.core.arrays import Floats, Indices, Mask
-from bernstein_ggm.core.correlation import ranks, standardise
+from bernstein_ggm.core.arrays import Floats, Mask
+from bernstein_ggm.core.correlation import standardise
 from bernstein_ggm.preparation.expression import Expression
+from bernstein_ggm.preparation.order import canonical_order
 
 
 def filled(table: Expression, basis: Floats) -> Floats:
@@ -26,11 +27,11 @@ def filled(table: Expression, basis: Floats) -> Floats:
     what = "zeros or values at a detection floor"
     _note(table, table.undetected, "filled_zeros", what, table.genes, 0)
     _note(table, outlying, "outlying", "extreme values of outlying samples", table.samples, 1)
-    gaps = np.isnan(measured)
-    gappy = np.flatnonzero(gaps.any(axis=0))
-    if not len(gappy):
+    gappy = np.isnan(measured).any(axis=0)
+    if not gappy.any():
         return measured
-    samples, genes = _canonical_order(measured, gappy)
+    samples, genes = canonical_order(measured)
+    genes = genes[gappy[genes]]
     block = measured[np.ix_(samples, genes)]
     holes = np.isnan(block)
     ascending, known = np.sort(block, axis=0), (~holes).sum(axis=0)
@@ -107,13 +108,3 @@ def _shares_gaps(holes: Mask) -> Mask:
     else:
         squares = ((patterns.T @ patterns) ** 2).sum(axis=0)
     return squares - 1 > 1.5 * (genes - 1) / (n - 1) + 1e-6
-
-
-def _canonical_order(values: Floats, genes: Indices) -> tuple[Indices, Indices]:
-    """All samples and these genes, ordered by ranks alone, whatever the file's order and units."""
-    places = (2 * ranks(np.nan_to_num(values, nan=-np.inf))).astype(np.uint64)
-    scrambled = places * np.uint64(0x9E3779B97F4A7C15)
-    sample_keys = (scrambled ^ (scrambled >> np.uint64(29))).sum(axis=1)
-    gene_keys = (places * sample_keys[:, None]).sum(axis=0)
-    sample_keys += (places * gene_keys).sum(axis=1)
-    return np.argsort(sample_keys), genes[np.argsort(gene_keys[genes])]

@@ -1,7 +1,7 @@
 """The steps from a user's table to data that `infer` accepts, in their order."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import compress
 from numbers import Integral
 from typing import Any, get_args
@@ -20,6 +20,7 @@ from bernstein_ggm.preparation.gaps import filled
 from bernstein_ggm.preparation.layout import Layout
 from bernstein_ggm.preparation.matching import find_genes
 from bernstein_ggm.preparation.matrix import as_matrix, prepare_matrix
+from bernstein_ggm.preparation.order import canonical_order
 from bernstein_ggm.preparation.orientation import proven_orientation
 from bernstein_ggm.preparation.record import Prepared, Values
 from bernstein_ggm.preparation.scale import to_log_scale
@@ -50,7 +51,7 @@ def prepare(
 
     `samples` is the sample sheet as a DataFrame, and `genes` a list of names. Unless `genes_in` or
     the labels say otherwise, a DataFrame has samples in rows. The result keeps the order of the
-    samples and genes that remain, and its `record` lists what was dropped or changed.
+    genes that remain, but not of the samples; its `record` lists what was dropped or changed.
     """
     _check(genes_in, values, top, n)
     layout = Layout(Table.of(frame))
@@ -105,13 +106,23 @@ def _finished(table: Expression, design: Dataset, steps: list[Step], seed: int) 
     if not steps:
         changed = compress(table.genes, (after.values != before.values).any(axis=0))
         record.note("normal_scores", "Genes replaced by normal scores of their ranks", changed)
+    after = adjust(after)
+    # RIC and StARS pair and draw samples by their place, so the file must not decide that.
+    order = canonical_order(complete[:, ~explained])[0].tolist()
+    samples = tuple(table.samples[i] for i in order)
     if basis.shape[1]:
-        centres = np.nanmean(table.values, axis=0)
-        raw = np.where(np.isnan(table.values), centres, table.values)
-        record.unadjusted = replace(before, values=raw)
+        raw = np.where(np.isnan(table.values), np.nanmean(table.values, axis=0), table.values)
+        batches = design.batches and tuple(design.batches[i] for i in order)
+        record.unadjusted = Dataset(raw[order], samples=samples, batches=batches)
     record.ids = table.ids
-    result = replace(adjust(after), batches=None, covariates=None)
-    return Prepared(**{f.name: getattr(result, f.name) for f in fields(Dataset)}, record=record)
+    return Prepared(
+        after.values[order],
+        after.names,
+        samples,
+        lost_df=after.lost_df,
+        correlation_kind=after.correlation_kind,
+        record=record,
+    )
 
 
 def _orientation(

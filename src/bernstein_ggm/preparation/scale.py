@@ -38,7 +38,7 @@ def kind_of_values(values: Floats) -> tuple[Values, str]:
         return "log", "some are negative"
     positive = values[values > 0]
     upper_quartile, top = np.quantile(positive, [0.75, 0.99])
-    wide = top > 4 * upper_quartile
+    wide = top > 3 * upper_quartile
     totals = np.nanmean(values, axis=1)
     if totals.max() > 1.01 * totals.min():
         if (unit := _count_unit(positive)) is not None:

@@ -74,11 +74,11 @@ def batch_share(data: Dataset) -> tuple[float, float]:
 
 
 def _groups(scores: Floats) -> Indices:
-    """The fewest k-means clusters that are all well apart, and hold most of the variance."""
-    for count in range(2, min(scores.shape[1] + 3, len(scores) // 4 + 1)):
+    """The most k-means clusters that are all well apart, and hold most of the variance."""
+    for count in range(min(scores.shape[1] + 2, len(scores) // 4), 1, -1):
         groups = _k_means(scores, count)
         if len(set(groups.tolist())) < count:
-            break
+            continue
         centres = np.array([scores[groups == group].mean(axis=0) for group in range(count)])
         within = scores - centres[groups]
         steps = [one - other for one, other in combinations(centres, 2)]
