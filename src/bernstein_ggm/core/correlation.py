@@ -17,10 +17,10 @@ CONSTANT = 1e-13
 # A correlation this close to a penalty does not exceed it.
 ROUNDING = 1e-13
 
+DENSE_VARIABLES = 4000  # up to here a p × p matrix, of 128 MB, is affordable
 MAX_SKEPTIC_VARIABLES = 5000  # it takes an eigendecomposition of the dense matrix
 
 _THIN_RANK = 32  # up to here, a product of two columns is as quick as a look-up in the matrix
-_DENSE_VARIABLES = 4000  # the matrix then takes 128 MB
 _BLOCK_ENTRIES = 2**16
 
 
@@ -41,7 +41,7 @@ class Correlation:
     def is_thin(self) -> bool:
         """Whether to work from the factor, because the matrix would be too large or no faster."""
         rank, p = self.factor.shape
-        return rank <= _THIN_RANK or p > max(_DENSE_VARIABLES, 4 * rank)
+        return rank <= _THIN_RANK or p > max(DENSE_VARIABLES, 4 * rank)
 
     def row_blocks(self) -> list[slice]:
         """The variables in runs that keep `upper_block` small."""

@@ -14,9 +14,24 @@ from numpy.typing import NDArray
 from bernstein_ggm.core.arrays import Floats
 from bernstein_ggm.core.jit import kernel, subroutine
 from bernstein_ggm.estimators.solvers.inverse_root import InverseRoot, append, remove, solve
-from bernstein_ggm.estimators.solvers.products import Products, Screen, exact_products, exceeding
+from bernstein_ggm.estimators.solvers.products import (
+    FULL_SCALE,
+    Products,
+    Screen,
+    exact_products,
+    exceeding,
+)
 from bernstein_ggm.estimators.solvers.rows import add_multiple, combine, dot
-from bernstein_ggm.estimators.solvers.simd import Pointer, buffer, offset, padded, pointers
+from bernstein_ggm.estimators.solvers.simd import (
+    Pointer,
+    bits,
+    buffer,
+    load,
+    lowest_bit,
+    offset,
+    padded,
+    pointers,
+)
 
 SOLVED, UNCONVERGED, OUT_OF_ROOM = 0, 1, 2
 
@@ -53,7 +68,7 @@ class Lasso(NamedTuple):
 
     @classmethod
     def of(cls, products: Products, ridge: float, max_size: int, capacity: int) -> "Lasso":
-        length = padded(max(capacity + 2, products.rank), 16)
+        length = padded(max(capacity + 4, products.rank), 16)
         root, members = InverseRoot.empty(capacity), np.zeros(length, np.int64)
         vectors = buffer(7, length)
         return cls(
@@ -87,7 +102,7 @@ def solve_paths(
         leniency = offset(pointers(leniencies), response * lasso.products.p * own_row)
         if own_row:
             for variable in range(lasso.products.p):
-                lasso.screen.scale[variable] = leniency[variable]
+                _release(lasso, leniency, variable)
         lasso.members[0], lasso.beta[0], lasso.smallest_pivot[0] = first + response, -1.0, 1.0
         lasso.screen.scale[first + response] = 0
         for step in range(steps):
@@ -104,7 +119,8 @@ def solve_paths(
             out.counts[response * steps + step], out.status[response * steps + step] = count, status
             used += count
         for t in range(size + 1):
-            lasso.screen.scale[lasso.members[t]], lasso.beta[t] = leniency[lasso.members[t]], 0.0
+            _release(lasso, leniency, lasso.members[t])
+            lasso.beta[t] = 0
         size = np.int64(0)
     return used
 
@@ -125,7 +141,9 @@ def _settle(lasso: Lasso, leniency: Pointer, size: int, penalty: float) -> tuple
         listed = waiting = _screen(lasso, size, penalty)
         admitted, misses = False, 0
         while waiting and not (admitted and misses >= _PATIENCE):
-            candidate = _pop_largest(lasso.screen, waiting)
+            candidate = found[waiting - 1]
+            if misses < _PATIENCE:  # else the order has proved worthless
+                candidate = _pop_largest(lasso.screen, waiting)
             waiting -= 1
             gradient = _gradient(lasso, size, candidate)
             excess = abs(gradient) - penalty / leniency[candidate]
@@ -147,17 +165,17 @@ def _settle(lasso: Lasso, leniency: Pointer, size: int, penalty: float) -> tuple
 def _screen(lasso: Lasso, size: int, penalty: float) -> int:
     """List the inactive variables whose gradient may exceed its bound."""
     products, rows, weights, count = lasso.products, lasso.members, lasso.beta, size + 1
-    if products.rank:
+    if products.rough.rank:
         combine(
             lasso.residual, products.exact, products.stride, rows, weights, count, products.rank
         )
         rows, weights, count = lasso.screen.in_order, lasso.residual, products.rank
-    return exceeding(products, lasso.screen, rows, weights, count, penalty, products.p)
+    return exceeding(products.rough, lasso.screen, rows, weights, count, penalty, products.p)
 
 
 @subroutine
 def _pop_largest(screen: Screen, waiting: int) -> int:
-    best, largest = 0, np.float32(0)
+    best = largest = 0
     for at in range(waiting):
         size = screen.sizes[screen.found[at]]
         best, largest = at if size > largest else best, max(size, largest)
@@ -194,6 +212,7 @@ def _admit(
         lasso.members[size + 1], lasso.beta[size + 1] = lasso.members[size], -1.0
         lasso.members[size], lasso.beta[size] = newcomer, value
         lasso.pull[size], lasso.screen.scale[newcomer] = sign / leniency[newcomer], 0
+        lasso.pull[size + 1] = 0
         lasso.smallest_pivot[0] = min(lasso.smallest_pivot[0], pivot)
     return size + independent, independent
 
@@ -217,10 +236,16 @@ def _step(lasso: Lasso, size: int, step: float) -> tuple[float, int]:
     Returns the step taken and the place of the variable that cut it short, else `size`.
     """
     blocker = size
-    for t in range(size):
-        if (lasso.beta[t] + step * lasso.direction[t]) * lasso.pull[t] < 0:
-            blocker = t
-            step = -lasso.beta[t] / lasso.direction[t] if lasso.beta[t] * lasso.pull[t] > 0 else 0.0
+    for at in range(0, size, 8):
+        moved = load(lasso.beta, at) + step * load(lasso.direction, at)
+        crossing = bits(moved * load(lasso.pull, at) < 0)
+        while crossing:
+            t = at + lowest_bit(crossing)
+            inside = lasso.beta[t] * lasso.pull[t] > 0
+            until_zero = -lasso.beta[t] / lasso.direction[t] if inside else 0.0
+            if t < size and (blocker == size or abs(until_zero) < abs(step)):
+                step, blocker = until_zero, t
+            crossing &= crossing - 1
     add_multiple(lasso.beta, step, lasso.direction, size)
     return step, blocker
 
@@ -228,12 +253,18 @@ def _step(lasso: Lasso, size: int, step: float) -> tuple[float, int]:
 @subroutine
 def _drop(lasso: Lasso, leniency: Pointer, size: int, place: int) -> int:
     remove(lasso.root, size, place)
-    lasso.screen.scale[lasso.members[place]] = leniency[lasso.members[place]]
+    _release(lasso, leniency, lasso.members[place])
     for t in range(place, size):
         lasso.members[t], lasso.beta[t] = lasso.members[t + 1], lasso.beta[t + 1]
         lasso.pull[t], lasso.column[t] = lasso.pull[t + 1], lasso.column[t + 1]
     lasso.beta[size] = 0
     return size - 1
+
+
+@subroutine
+def _release(lasso: Lasso, leniency: Pointer, variable: int) -> None:
+    """Let screens find the variable."""
+    lasso.screen.scale[variable] = np.ceil(FULL_SCALE * leniency[variable])
 
 
 @subroutine

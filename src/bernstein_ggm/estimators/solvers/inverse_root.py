@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bernstein_ggm.core.arrays import Floats
 from bernstein_ggm.core.jit import subroutine
-from bernstein_ggm.estimators.solvers.rows import combined_lines, dot
+from bernstein_ggm.estimators.solvers.rows import combined_lines, four_dots
 from bernstein_ggm.estimators.solvers.simd import (
     Pointer,
     buffer,
@@ -33,7 +33,7 @@ class InverseRoot(NamedTuple):
     @classmethod
     def empty(cls, capacity: int) -> "InverseRoot":
         length = padded(capacity + 1, 16)
-        spans = np.arange(capacity) // 16 * 16 + 24
+        spans = np.arange(padded(capacity, 4)) // 16 * 16 + 24
         ends = spans.cumsum()
         columns = np.arange(length, dtype=np.float64)
         return cls(buffer(1, int(ends[-1])), ends - spans, buffer(1, length), columns)
@@ -42,14 +42,15 @@ class InverseRoot(NamedTuple):
 @subroutine
 def solve(root: InverseRoot, size: int, vector: Pointer, out: Pointer) -> float:
     """Set out = inverse · vector, zero-padded, and return vector · out."""
-    half, square = root.scratch, 0.0
-    for t in range(size):
-        product = dot(offset(root.entries, root.starts[t]), vector, t + 1)
-        half[t] = product
-        square += product * product
+    half = root.scratch
+    for t in range(0, size, 4):
+        four_dots(offset(half, t), root.entries, 1, offset(root.starts, t), vector, t + 4)
     for at in range(0, size, 16):
         table, rows = offset(root.entries, at), offset(root.starts, at)
         store(out, at, combined_lines(table, 1, rows, offset(half, at), size - at, 2))
+    square = 0.0
+    for t in range(size):
+        square += half[t] * half[t]
     return square
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bernstein_ggm.core.arrays import Floats, Indices, Mask
-from bernstein_ggm.core.correlation import Correlation
+from bernstein_ggm.core.correlation import DENSE_VARIABLES, Correlation
 from bernstein_ggm.core.jit import kernel
 from bernstein_ggm.estimators.solvers.active_set import SOLVED, Lasso, Solutions, solve_paths
 from bernstein_ggm.estimators.solvers.products import Products
@@ -18,6 +18,7 @@ from bernstein_ggm.estimators.solvers.threads import map_threads
 Leniencies = Callable[[slice], Floats]
 
 _BLOCK = 128  # responses per task; fixed, so that threads cannot change the rounding
+_ROUGH_MATRIX_FROM = 0.02  # its error would swamp smaller penalties
 _FIRST_CAPACITY = 256  # active variables; doubled when it runs out
 
 
@@ -58,11 +59,7 @@ def regress_all(
 ) -> tuple[Coefficients, Mask]:
     """The coefficients at falling penalties, and whether all lassos converged at each."""
     rank, p = correlation.factor.shape
-    products = (
-        Products.of_factor(correlation.factor)
-        if correlation.is_thin
-        else Products.of_matrix(correlation.matrix)
-    )
+    products = _products(correlation, penalties)
     max_size = p - 1 if ridge else max(1, min(rank, p - 1))
     penalties = np.array(penalties, dtype=np.float64)
 
@@ -86,6 +83,15 @@ def regress_all(
     counts, status, variables, values = map(np.concatenate, zip(*blocks, strict=True))
     starts = counts.cumsum().reshape(counts.shape) - counts
     return Coefficients(starts, counts, variables, values), (status == SOLVED).all(axis=0)
+
+
+def _products(correlation: Correlation, penalties: Floats) -> Products:
+    if not correlation.is_thin:
+        return Products.of_matrix(correlation.matrix)
+    repaid = len(penalties) > 1 and correlation.factor.shape[1] <= DENSE_VARIABLES
+    return Products.of_factor(
+        correlation.factor, rough_matrix=repaid and penalties[-1] >= _ROUGH_MATRIX_FROM
+    )
 
 
 @kernel

@@ -90,8 +90,9 @@ def _raised(
     products: Products, screen: Screen, shifted: Pointer, column: int, among: int, largest: float
 ) -> float:
     """The larger of `largest` and the shifted column's products with the first others."""
+    rows = screen.in_order
     for at in range(
-        exceeding(products, screen, screen.in_order, shifted, products.rank, largest, among)
+        exceeding(products.rough, screen, rows, shifted, products.rank, largest, among)
     ):
         other = screen.found[at]
         if other != column and other < among:

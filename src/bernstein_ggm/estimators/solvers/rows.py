@@ -26,6 +26,23 @@ def dot(left: Pointer, right: Pointer, length: int) -> float:
 
 
 @subroutine
+def four_dots(
+    out: Pointer, table: Pointer, stride: int, rows: Pointer, vector: Pointer, length: int
+) -> None:
+    """out[t] = the product of the vector with row rows[t] of the table, for t < 4."""
+    first = second = third = fourth = zero_lines(table, 1)
+    at = 0
+    while at < length:
+        line = load(vector, at)
+        first += line * load(table, rows[0] * stride + at)
+        second += line * load(table, rows[1] * stride + at)
+        third += line * load(table, rows[2] * stride + at)
+        fourth += line * load(table, rows[3] * stride + at)
+        at += lanes(table)
+    out[0], out[1], out[2], out[3] = total(first), total(second), total(third), total(fourth)
+
+
+@subroutine
 def add_multiple(out: Pointer, factor: float, row: Pointer, length: int) -> None:
     """out += factor * row."""
     at = 0

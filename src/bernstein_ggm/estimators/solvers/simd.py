@@ -8,6 +8,7 @@ arrays to whole lines.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +21,7 @@ Pointer: TypeAlias = Any  # to the first element of an array; indexed like it, b
 LINE_BYTES = 64
 
 _FAST = ("reassoc", "contract", "nsz")
+_FLOATS = (types.float32, types.float64)
 _INT32 = ir.IntType(32)
 
 
@@ -35,7 +37,7 @@ def buffer(rows: int, length: int, dtype: DTypeLike = np.float64) -> NDArray[Any
 
 
 class Vector(types.Type):  # type: ignore[misc]
-    """`width` numbers or truth values. Has +, -, *, abs, < and >, also with a scalar."""
+    """`width` numbers or truth values, with the operators defined at the end of this file."""
 
     def __init__(self, dtype: Any, width: int) -> None:
         self.dtype, self.width = dtype, width
@@ -49,6 +51,11 @@ class _VectorModel(extending.models.PrimitiveModel):  # type: ignore[misc]
 
 
 extending.register_model(Vector)(_VectorModel)
+
+
+def high_product(left: Any, right: Any) -> Any:
+    """The upper halves of the products of 16-bit integers. For kernels only."""
+    raise NotImplementedError
 
 
 def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -226,14 +233,15 @@ def _broadcast(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]
     return [v if k == vector else spread(k, v) for k, v in zip(kinds, values, strict=True)]
 
 
-def _define(function: Any, emit: Callable[..., Any], *, compares: bool = False) -> None:
-    """Teach numba a binary operator on vectors."""
+def _define(function: Any, on_floats: Any, on_integers: Any, *, compares: bool = False) -> None:
+    """Teach numba a function of two vectors, or of a vector and a scalar."""
 
     def result_type(left: Any, right: Any) -> Any:
         vector = _vector_among(left, right)
         return Vector(types.boolean, vector.width) if vector and compares else vector
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        emit = on_floats if _vector_among(*signature.args).dtype in _FLOATS else on_integers
         return emit(builder, *_broadcast(context, builder, signature.args, args))
 
     extending.type_callable(function)(lambda _: result_type)
@@ -241,18 +249,34 @@ def _define(function: Any, emit: Callable[..., Any], *, compares: bool = False) 
         extending.lower_builtin(function, *operands)(lower)
 
 
+def _emit_high_product(builder: Any, left: Any, right: Any) -> Any:
+    wide = ir.VectorType(_INT32, left.type.count)
+    product = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.trunc(builder.lshr(product, wide([16] * wide.count)), left.type)
+
+
 def _lower_abs(_: Any, builder: Any, signature: Any, args: Any) -> Any:
-    vector, kind = signature.return_type, args[0].type
-    name = f"llvm.fabs.v{vector.width}f{vector.dtype.bitwidth}"
+    vector, value, zeros = signature.return_type, args[0], args[0].type(None)
+    if vector.dtype not in _FLOATS:
+        return builder.select(
+            builder.icmp_signed("<", value, zeros), builder.sub(zeros, value), value
+        )
+    name, kind = f"llvm.fabs.v{vector.width}f{vector.dtype.bitwidth}", value.type
     fabs = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind, [kind]), name)
     return builder.call(fabs, args)
 
 
 for _add in (operator.add, operator.iadd):
-    _define(_add, lambda builder, a, b: builder.fadd(a, b, flags=_FAST))
-_define(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FAST))
-_define(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=_FAST))
-_define(operator.lt, lambda builder, a, b: builder.fcmp_ordered("<", a, b), compares=True)
-_define(operator.gt, lambda builder, a, b: builder.fcmp_ordered(">", a, b), compares=True)
+    _define(_add, partial(ir.IRBuilder.fadd, flags=_FAST), ir.IRBuilder.add)
+_define(operator.sub, partial(ir.IRBuilder.fsub, flags=_FAST), ir.IRBuilder.sub)
+_define(operator.mul, partial(ir.IRBuilder.fmul, flags=_FAST), ir.IRBuilder.mul)
+_define(high_product, None, _emit_high_product)
+for _comparison, _symbol in ((operator.lt, "<"), (operator.gt, ">")):
+    _define(
+        _comparison,
+        lambda builder, a, b, symbol=_symbol: builder.fcmp_ordered(symbol, a, b),
+        lambda builder, a, b, symbol=_symbol: builder.icmp_signed(symbol, a, b),
+        compares=True,
+    )
 extending.type_callable(abs)(lambda _: lambda value: _vector_among(value))
 extending.lower_builtin(abs, Vector)(_lower_abs)
