@@ -8,7 +8,7 @@ from bernstein_ggm.core.layout import workflow_root
 
 
 def run_workflow(args: list[str]) -> int:
-    """Become Snakemake. `--profile profiles/slurm` finds the packaged profile, if there is none here."""
+    """Become Snakemake. `profiles/slurm` means the packaged profile, unless there is one here."""
     root = workflow_root()
     packaged = {
         f"{option}profiles/{profile.name}": f"{option}{profile}"

@@ -88,5 +88,5 @@ def test_smoothed_distribution_function_equals_the_direct_sum(name, degree):
 
 
 def test_mkz_cdf_copes_with_two_nearly_equal_maxima():
-    column = np.array([[0.0], [0.2], [0.5], [1 - 1e-12], [1 - 1e-9], [1.0]])
+    column = np.array([[0.0], [0.2], [0.5], [1 - 1e-9], [1 - 1e-12], [1.0]])
     assert (np.diff(transform(column, "mkz_cdf")[:, 0]) >= 0).all()

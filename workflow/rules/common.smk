@@ -1,4 +1,4 @@
-"""The plan, and the glue between it and the rules."""
+# The plan, and the glue between it and the rules.
 
 import os
 import re

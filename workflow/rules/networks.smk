@@ -1,4 +1,4 @@
-"""Networks from the user's own tables."""
+# Networks from the user's own tables.
 
 
 rule networks:

@@ -1,4 +1,4 @@
-"""Tables and reports, for the paper, for each of its scenarios and for each further study."""
+# Tables and reports, for the paper, for each of its scenarios and for each further study.
 
 
 rule aggregate:

@@ -1,4 +1,4 @@
-"""The five stages. A file holds one block of replicates of one cell."""
+# The five stages. A file holds one block of replicates of one cell.
 
 
 rule graph:

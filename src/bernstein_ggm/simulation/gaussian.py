@@ -14,6 +14,7 @@ from scipy.sparse.linalg import eigsh
 
 from bernstein_ggm.core.arrays import Floats, Indices
 from bernstein_ggm.core.network import Network
+from bernstein_ggm.simulation.banded import as_band, colour_band
 
 DIAGONAL_MARGIN = 0.2
 DENSE_EIGENVALUES_UP_TO = 120  # nodes; Lanczos iteration is faster beyond
@@ -26,6 +27,10 @@ def sample(graph: Network, strength: float, n: int, rng: np.random.Generator) ->
 
 def colour(graph: Network, strength: float, noise: Floats) -> Floats:
     """Turn white noise, one row per node, into noise with covariance Σ. Works in place."""
+    if graph.p > DENSE_EIGENVALUES_UP_TO and (thin := as_band(graph)):
+        order, band = thin
+        noise[order] = colour_band(-strength * band, DIAGONAL_MARGIN, noise[order])
+        return noise
     coupling = -strength * graph.weight
     pivot = np.full(graph.p, strength * _spectral_shift(graph) + DIAGONAL_MARGIN)
     remaining = np.ones(len(graph), dtype=bool)

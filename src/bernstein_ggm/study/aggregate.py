@@ -31,7 +31,7 @@ def aggregate(folder: str, cells: list[dict[str, Any]], provenance: dict[str, An
     """The paper's study has one n and no conditions, so its tables lack those columns."""
     dropped = ("condition", "n") if provenance["kind"] == "paper" else ()
     keys = [name for name in Series._fields if name not in dropped]
-    means, curves, judged = [], [], {}
+    means, curves, judged = list[Row](), list[Row](), {}
     converged: dict[Series, Mask] = {}  # per fit, however many measures it has
     with (
         atomic(Path(folder, "scores.csv.gz")) as temporary,

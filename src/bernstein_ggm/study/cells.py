@@ -53,6 +53,10 @@ class Cell:
     def replicates(self) -> int:
         return self.study.replicates or self.config.replicates
 
+    @property
+    def defects(self) -> list[Step]:
+        return self.scenario.defects + self.study.conditions[self.condition].defects
+
     @cached_property
     def transforms(self) -> dict[str, list[Step]]:
         return self.study.transforms_under(self.condition)
@@ -96,9 +100,8 @@ class Cell:
             family = scenario.graph
             return {"family": family, "signs": scenario.signs}, [("graph", family[0])]
         if stage == "data":
-            defects = scenario.defects + self.study.conditions[self.condition].defects
-            settings = {"strength": scenario.strength, "n": self.n, "defects": defects}
-            return settings, [("defect", name) for name, _ in defects]
+            settings = {"strength": scenario.strength, "n": self.n, "defects": self.defects}
+            return settings, [("defect", name) for name, _ in self.defects]
         if stage == "transform":
             steps = [name for chain in self.transforms.values() for name, _ in chain]
             return {"transforms": self.transforms}, [("transform", name) for name in steps]

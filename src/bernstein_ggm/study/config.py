@@ -172,8 +172,8 @@ class Study(Section):
         if ALL_SCENARIOS in self.scenarios:
             raise InputError("scenarios: 'all' stands for all scenarios; choose another name.")
         steps_of: dict[str, list[Step]] = {BASELINE: [(BASELINE, {})]}
-        for owner in (self, *self.conditions.values()):
-            for name, steps in owner.transforms.items():
+        for transforms in (self.transforms, *(c.transforms for c in self.conditions.values())):
+            for name, steps in transforms.items():
                 if steps_of.setdefault(name, steps) != steps:
                     raise InputError(f"transforms: {name!r} names two different transforms.")
         known = {**steps_of, **METHODS["transform"]}
@@ -219,6 +219,11 @@ class Config(Section):
     @property
     def all_studies(self) -> Mapping[str, Study]:
         return {PAPER: self.paper, **self.studies}
+
+    @classmethod
+    def schema_for_users(cls) -> dict[str, Any]:
+        """A user's file may leave any top-level key to the defaults."""
+        return {key: part for key, part in cls.model_json_schema().items() if key != "required"}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

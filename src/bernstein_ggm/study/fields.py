@@ -12,6 +12,9 @@ from bernstein_ggm.core.errors import InputError, unknown_choice
 from bernstein_ggm.core.methods import Kind
 from bernstein_ggm.core.steps import Step, parse_step, parse_steps
 
+# The keys are words, because Snakemake's --config takes no key of one letter.
+_SYMBOLS = {"n": "samples", "p": "genes"}
+
 
 class Section(BaseModel):
     """A mapping that refuses unknown keys and choices by naming the nearest valid one."""
@@ -31,6 +34,8 @@ class Section(BaseModel):
 def check_keys(given: Mapping[str, Any], types: Mapping[str, Any]) -> None:
     for key, value in given.items():
         if key not in types:
+            if _SYMBOLS.get(key) in types:
+                raise InputError(f"Unknown key {key!r}. Did you mean {_SYMBOLS[key]!r}?")
             raise InputError(unknown_choice("key", key, types))
         choices = get_args(types[key]) if get_origin(types[key]) is Literal else ()
         if choices and value not in choices:

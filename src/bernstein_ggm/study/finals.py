@@ -195,7 +195,7 @@ def _description(cell: Cell) -> dict[str, Any]:
         "p": cell.p,
         "graph": cell.scenario.graph,
         "strength": cell.scenario.strength,
-        "defects": cell.settings("data", (0, 1))[0]["defects"],
+        "defects": cell.defects,
         "transforms": cell.transforms,
         "entries": entries,
     }

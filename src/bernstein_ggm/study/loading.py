@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from inspect import getmodule
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,11 @@ from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.core.layout import workflow_root
 from bernstein_ggm.core.network import Network
 from bernstein_ggm.graphs.generate import generate
+from bernstein_ggm.selection.fit import Fit
 from bernstein_ggm.simulation.draw import draw
 from bernstein_ggm.study import PAPER
-from bernstein_ggm.study.config import Config, Study
+from bernstein_ggm.study.cells import Cell, cells_of
+from bernstein_ggm.study.config import Config
 from bernstein_ggm.transforms.chain import apply_chain
 
 REHEARSED_GENES = 8
@@ -33,8 +37,8 @@ def load_config(settings: Mapping[str, Any]) -> Config:
         config = Config.model_validate(with_defaults(settings))
     except ValidationError as error:
         raise InputError(_explain(error.errors()[0])) from None
-    for name, study in config.all_studies.items():
-        _rehearse(study, "" if name == PAPER else f"studies.{name}.")
+    for name in config.all_studies:
+        _rehearse(cells_of(config, name))
     return config
 
 
@@ -66,22 +70,36 @@ def _explain(error: Mapping[str, Any]) -> str:
     return f"{key}: {problem}" if key else problem
 
 
-def _rehearse(study: Study, prefix: str) -> None:
+def _rehearse(cells: list[Cell]) -> None:
     """Try the built-in steps on one small draw, so that what cannot work stops no job later."""
-    rng = np.random.default_rng(0)
+    rng, study = np.random.default_rng(0), cells[0].study
+    prefix = "" if cells[0].study_name == PAPER else f"studies.{cells[0].study_name}."
     for name, scenario in study.scenarios.items():
         with _at(f"{prefix}scenarios.{name}.graph"):
             for p in (min(study.genes), max(study.genes)):
                 generate(*scenario.graph, p, scenario.signs, rng)
     nothing = np.empty(0, dtype=np.int64)
-    graph = Network.from_ends(REHEARSED_GENES, nothing, nothing)
-    for own_defects in {repr(s.defects): s.defects for s in study.scenarios.values()}.values():
-        for name, condition in study.conditions.items():
-            data = draw(graph, 1.0, min(study.samples), own_defects + condition.defects, rng)
-            for label, steps in study.transforms_under(name).items():
-                if not any(registry.is_own(step) for step, _ in steps):
-                    with _at(f"{prefix}transforms.{label} (condition {name}, n = {data.n})"):
-                        apply_chain(data, steps)
+    graph, n = Network.from_ends(REHEARSED_GENES, nothing, nothing), min(study.samples)
+    for cell in {repr((c.defects, c.condition, c.scenario.table)): c for c in cells}.values():
+        data = draw(graph, 1.0, n, cell.defects, rng)
+        for label, steps in cell.transforms.items():
+            built_in = takewhile(lambda step: not registry.is_own(step[0]), steps)
+            with _at(f"{prefix}transforms.{label} (condition {cell.condition}, n = {n})"):
+                left = apply_chain(data, built_in).effective_n
+            with _at(f"{prefix}samples"):
+                for _, entry in cell.entries():
+                    if entry.takes(label):
+                        _require_samples(entry.fit, left)
+
+
+def _require_samples(fit: Fit, n: int) -> None:
+    """An estimator's module may state a `MIN_SAMPLES`."""
+    module = getmodule(registry.load(registry.find("estimator", fit.estimator).target))
+    if n < (least := getattr(module, "MIN_SAMPLES", 0)):
+        raise InputError(
+            f"The estimator {fit.estimator!r} needs at least {least} samples after any "
+            f"adjustment, and has {n}. `bayes_replicates: 0` leaves out the Bayesian estimator."
+        )
 
 
 @contextmanager

@@ -131,6 +131,6 @@ def _refuse_oversize(name: str, cells: Sequence[Cell]) -> None:
     if jobs > MAX_JOBS or stored > MAX_GIGABYTES * 10**9:
         raise InputError(
             f"{name} is too large: about {jobs:,} jobs and {stored // 10**9:,} GB, where the "
-            f"limits are {MAX_JOBS:,} jobs and {MAX_GIGABYTES} GB. Lower replicates, samples or genes, or "
-            "raise block_size."
+            f"limits are {MAX_JOBS:,} jobs and {MAX_GIGABYTES} GB. Lower replicates, samples or "
+            "genes, or raise block_size."
         )

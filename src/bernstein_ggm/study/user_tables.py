@@ -31,11 +31,9 @@ class _NamedJob(TableJob):
     def methods(self) -> list[tuple[Kind, str]]:
         fit = Fit.of(self.estimator or "bayes", self.select, self.penalty, self.options)
         transforms = ["auto_normal", *(name for name, _ in parse_steps(self.transform))]
-        return [
-            *(("transform", name) for name in transforms),
-            ("estimator", fit.estimator),
-            *([("selector", fit.selector)] if fit.selector else []),
-        ]
+        used: list[tuple[Kind, str]] = [("transform", name) for name in transforms]
+        used.append(("estimator", fit.estimator))
+        return [*used, ("selector", fit.selector)] if fit.selector else used
 
 
 def _completed(written: Any) -> Any:

@@ -55,7 +55,7 @@ def smoothed_cdf(operator: Operator, m: int, t: Floats) -> Floats:
             weights = operator.weights(m, t[some], above_node.shape[1])
             total[some] = near[some[0]] - (weights @ above_node[some[0]])[..., 0]
     if operator.far_weight:
-        for sample in np.flatnonzero((far & (t < 1)).any(axis=0)):
+        for sample in np.flatnonzero((far & (t < 1)).any(axis=0)).tolist():
             rows = np.flatnonzero(far[:, sample] & (t[:, sample] < 1))
             total[rows] += operator.far_weight(m, t[rows], t[rows, sample, None] - ON_NODE)
         total[t == 1] = n

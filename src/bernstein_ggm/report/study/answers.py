@@ -63,7 +63,7 @@ def _batches(results: Results, rows: pd.DataFrame, batched: list[str]) -> list[s
     if not helps.any() and not (smoothing["verdict"] == "harms").any():
         lead = "This run shows no such effect."
     paragraphs = [
-        f"{lead} For smoothing along the samples of data with batches, {tally(smoothing['verdict'])}."
+        f"{lead} On data with batches, {tally(smoothing['verdict'], 'smoothing along the samples')}."
     ]
     adjusted = where(with_batches, operator=results.using("adjust"))
     clean = where(rows, condition=[c["condition"] for c in results.cells if not c["defects"]])
@@ -89,7 +89,7 @@ def _where_they_help(subject: str, rows: pd.DataFrame) -> str:
         for (condition, n, p), group in where(rows, verdict="helps").groupby(SETTING, sort=False)
     ]
     found = f" It helps under {listed(places)}." if places else ""
-    return f"{subject}: {tally(rows['verdict'])}.{found}"
+    return f"{tally(rows['verdict'], subject)}.{found}"
 
 
 def _against_ranks(results: Results, rows: pd.DataFrame, smooth_cdf: pd.DataFrame) -> list[str]:

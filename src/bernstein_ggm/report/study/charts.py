@@ -129,5 +129,5 @@ def reliability(results: Results) -> Iterator[Picture]:
     yield picture(
         figure,
         "Reliability of the Bayesian estimator's probabilities, over all scenarios. On the "
-        f"diagonal they can be taken at face value. Bins of under {FEWEST_PAIRS} pairs are left out.",
+        f"diagonal they can be taken at face value. A bin needs {FEWEST_PAIRS} pairs to be shown.",
     )

@@ -35,9 +35,7 @@ def _whether_they_help(results: Results) -> Iterator[Finding]:
         if helps:
             lead = f"Pre-processing helps in {helps} of {len(verdicts)} comparisons."
         elif harms:
-            lead = (
-                f"Pre-processing helps in no comparison, and harms in {harms} of {len(verdicts)}."
-            )
+            lead = f"Pre-processing helps in none of {len(verdicts)} comparisons, and harms in {harms}."
         else:
             lead = "This run shows no clear effect of pre-processing."
         means = criterion.rows(results.means).groupby("operator")["mean"].mean()
@@ -63,9 +61,9 @@ def _printed_numbers(compared: pd.DataFrame) -> Iterator[Finding]:
         else "This run does not tie the printed numbers to chance.",
         f"Scoring against a true graph whose labels are shuffled, where only chance agreement is "
         f"possible, meets {shuffled['numbers_met']} of {shuffled['numbers']} printed numbers and "
-        f"{shuffled['blanks_met']} of {shuffled['blanks']} “Not Computable” cells. The study as "
-        f"the paper describes it meets {described['numbers_met']} and {described['blanks_met']}. "
-        "That recipe was found after the fact, and is not evidence of what the authors ran.",
+        f"{shuffled['blanks_met']} of {shuffled['blanks']} “Not Computable” cells. That recipe "
+        "was found after the fact, and is not evidence of what the authors ran. The study as the "
+        f"paper describes it meets {described['numbers_met']} of the numbers.",
     )
 
 
@@ -82,13 +80,13 @@ def _as_described(results: Results) -> Iterator[Finding]:
     if not (operators["verdict"] == "helps").any():
         heading = "Under the paper's own penalty rule, no operator gains clearly."
     elif matched >= MOSTLY * len(lead):
-        heading = "Where the paper's penalty rule shows a gain, plain rescaling gives one too."
+        heading = "Under the paper's penalty rule, operators can gain, but so does plain rescaling."
     else:
         heading = "Under the paper's penalty rule, operators can gain more than plain rescaling."
     yield (
         heading,
-        f"That rule depends on the data's units. For the operators' F under it, "
-        f"{tally(operators['verdict'])}. Multiplying the data by a constant, which adds no "
+        f"That rule depends on the data's units. Judged by F under it, "
+        f"{tally(operators['verdict'], 'an operator')}. Multiplying the data by a constant, which adds no "
         f"information, does at least as well as the best operator in {matched} of {len(lead)} "
         "settings.",
     )

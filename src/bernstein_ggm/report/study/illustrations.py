@@ -6,7 +6,10 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 from matplotlib.collections import LineCollection
+from scipy.sparse.csgraph import shortest_path
 
+from bernstein_ggm.core.arrays import Floats
+from bernstein_ggm.core.network import Network
 from bernstein_ggm.io.blocks import first_record
 from bernstein_ggm.report.study.canvas import (
     GREY,
@@ -25,7 +28,7 @@ from bernstein_ggm.study import BASELINE
 from bernstein_ggm.transforms.operators import BBH, BERNSTEIN, MKZ, SZASZ
 from bernstein_ggm.transforms.smoothing import smoothing_matrix
 
-LARGEST_DRAWN = 500  # nodes
+LARGEST_DRAWN = 200  # nodes
 
 
 def operator_weights(n: int) -> Iterator[Picture]:
@@ -35,7 +38,7 @@ def operator_weights(n: int) -> Iterator[Picture]:
     ):
         weights = smoothing_matrix(operator, n, n - 1)
         extent = (0.5, n + 0.5, n + 0.5, 0.5)
-        image = axes.imshow(weights, cmap="Blues", vmin=0, vmax=0.4, extent=extent)
+        image = axes.imshow(weights, cmap="Blues", vmin=0, vmax=0.4, extent=extent, aspect="auto")
         axes.set(title=name(label), xlabel="Original sample")
         axes.locator_params(integer=True, nbins=4)
     line[0].set_ylabel("Smoothed sample")
@@ -73,8 +76,7 @@ def networks(results: Results, example: Mapping[str, str]) -> Iterator[Picture]:
     )[:3]:
         title = f"{fit.removesuffix(f' {WHOLE_PATH}')}: {name(label)}"
         drawn[title] = estimates[fit, label].pairs[: len(graph) if rankings else None]
-    layout = nx.spring_layout(nx.from_scipy_sparse_array(graph.adjacency), seed=0, iterations=100)
-    places = np.array([layout[node] for node in range(graph.p)])
+    places = _places(graph)
     figure, (line,) = panels(1, len(drawn), 2.9)
     for (title, pairs), axes in zip(drawn.items(), line, strict=True):
         true = np.isin(pairs, graph.pairs)
@@ -88,3 +90,16 @@ def networks(results: Results, example: Mapping[str, str]) -> Iterator[Picture]:
         axes.set_axis_off()
     held = ", each held to the true number of edges" if rankings else ""
     yield picture(figure, f"The first replicate ({example['cell']}) and its estimates{held}.")
+
+
+def _places(graph: Network) -> Floats:
+    """A layout whose distances follow the graph's, with its separate parts close together."""
+    steps = shortest_path(graph.adjacency, unweighted=True)
+    steps[np.isinf(steps)] = steps[np.isfinite(steps)].max() + 2
+    start = np.random.default_rng(0).normal(size=(graph.p, 2))
+    layout = nx.kamada_kawai_layout(
+        nx.empty_graph(graph.p),
+        dist={node: dict(enumerate(row)) for node, row in enumerate(steps)},
+        pos=dict(enumerate(start)),
+    )
+    return np.array(list(layout.values()))

@@ -43,9 +43,9 @@ def span(values: pd.Series) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def tally(verdicts: pd.Series) -> str:
+def tally(verdicts: pd.Series, subject: str) -> str:
     helps, harms, unclear = ((verdicts == v).sum() for v in ("helps", "harms", "no clear effect"))
     return (
-        f"of {len(verdicts)} verdicts, {helps} say helps, {harms} harms and {unclear} no clear "
-        "effect"
+        f"{subject} helps in {helps} of {len(verdicts)} comparisons, harms in {harms} and has no "
+        f"clear effect in {unclear}"
     )

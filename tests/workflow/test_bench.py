@@ -1,0 +1,72 @@
+"""Benches, with built-in methods and with a user's own."""
+
+import re
+
+import pandas as pd
+import yaml
+from runs import ROOT, planned, snakemake, write_config
+
+
+def test_the_bench_can_say_each_of_its_verdicts(tmp_path):
+    bench = {
+        "replicates": 20,
+        "samples": 60,
+        "genes": 30,
+        "scenarios": {"hub": {"graph": "hub"}},
+        "conditions": {"batches": {"defects": "batch"}},
+        "transforms": ["adjust", "bernstein", "szasz", "rescale"],
+    }
+    write_config(tmp_path, studies={"bench": bench})
+    snakemake(tmp_path, "bench")
+    rows = pd.read_csv(tmp_path / "results/bench/verdicts.csv").query("scenario == 'all'")
+    rows = rows.set_index("operator")
+    assert rows["verdict"].to_dict() == {
+        "adjust": "helps",
+        "bernstein": "harms",
+        "szasz": "harms",
+        "rescale": "no clear effect",
+    }
+    assert list(rows.index[rows["depends_on_row_order"]]) == ["bernstein", "szasz"]
+    assert list(rows.index[rows["depends_on_units"]]) == ["szasz"]  # its weights sum to under 1
+    page = (tmp_path / "results/bench/report.html").read_text()
+    assert "<p>No. On data with batches" in page and "comes from adjust for batches" in page
+
+
+def test_the_manuals_own_transform(tmp_path):
+    manual = (ROOT / "docs/bench.md").read_text().partition("## Your own method")[2]
+    module, config = re.findall(r"```(?:python|yaml)\n(.*?)```", manual, re.S)[:2]
+    assert len((module + config).splitlines()) < 15
+    (tmp_path / "my_methods.py").write_text(module)
+    (tmp_path / "study.yaml").write_text(config)
+    (name,) = yaml.safe_load(config)["studies"]
+    snakemake(tmp_path, name)
+    verdicts = pd.read_csv(tmp_path / "results" / name / "verdicts.csv")
+    assert set(verdicts["operator"]) == {"my_methods:winsorise"}
+    assert set(verdicts["verdict"]) == {"helps"}
+
+    (tmp_path / "my_methods.py").write_text("def winsorise(values):\n    return 1 / 0\n")
+    assert set(planned(tmp_path, name)) == {"transform", "estimate", "score", "aggregate", name}
+    printed = snakemake(tmp_path, name, succeeds=False)
+    assert "replicate 0: my_methods:winsorise failed: ZeroDivisionError" in printed
+
+
+def test_a_users_own_estimators(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import numpy as np\n\n"
+        "def cut(values, penalty):\n"
+        "    r = np.corrcoef(values.T)\n"
+        "    return r * (abs(r) > penalty)\n\n"
+        "def half(values):\n"
+        "    return cut(values, 0.5)\n"
+    )
+    fits = [
+        {"estimator": "mine:cut", "penalty": 0.5},
+        {"estimator": "mine:half"},
+        {"estimator": "correlation", "penalty": 0.5},
+        {"estimator": "mine:cut", "selector": "path"},
+    ]
+    study = {"genes": 20, "scenarios": {"hub": {"graph": "hub"}}, "protocols": {"fair": fits}}
+    write_config(tmp_path, studies={"own": study})
+    snakemake(tmp_path, "own")
+    f = pd.read_csv(tmp_path / "results/own/tables.csv").query("measure == 'f'")["mean"]
+    assert len(f) == 3 and f.nunique() == 1 and f.iloc[0] > 0
