@@ -126,11 +126,11 @@ def test_a_bad_config_starts_no_job(tmp_path):
 
 
 def test_names_stay_text(tmp_path):
-    name = "é <b>&'x' \"$(touch made)\"; 100%"
+    name = "é &lt;[*]'x' \"$(touch made)\"; 100%"
     write_config(tmp_path, scenarios={name: {"graph": "band", "table": 1}}, bayes_replicates=0)
     snakemake(tmp_path, name)
     assert set(pd.read_csv(tmp_path / "results" / name / "tables.csv")["scenario"]) == {name}
-    assert "<b>" not in (tmp_path / "results" / name / "report.html").read_text()
+    assert "é &amp;lt;" in (tmp_path / "results" / name / "report.html").read_text()
     assert not list(tmp_path.rglob("made"))
 
 

@@ -11,6 +11,7 @@ rule aggregate:
         "results/logs/{name}/aggregate.log",
     wildcard_constraints:
         name=one_of(PLAN.targets),
+    localrule: True
     conda:
         CONDA_FILE
     resources:
@@ -33,6 +34,7 @@ for target in PLAN.targets:
             **report_outputs(target),
         log:
             f"results/logs/{target}/report.log",
+        localrule: True
         conda:
             CONDA_FILE
         resources:

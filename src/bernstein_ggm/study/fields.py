@@ -73,10 +73,10 @@ def _distinct_numbers(numbers: list[int]) -> list[int]:
 
 
 def _checked_name(name: str) -> str:
-    if not re.fullmatch(r"[^\W_][^/\\{}]{0,59}", name) or not name.isprintable():
+    if not re.fullmatch(r"[^\W_][^/\\{}<>]{0,59}", name) or not name.isprintable():
         raise InputError(
             f"The name {name!r} must start with a letter or digit, have at most 60 characters, "
-            "and hold no slash or brace."
+            "and hold none of / \\ { } < >."
         )
     return name
 

@@ -62,9 +62,8 @@ def _batches(results: Results, rows: pd.DataFrame, batched: list[str]) -> list[s
     lead = "They help." if helps.all() else "Only in some settings." if helps.any() else "No."
     if not helps.any() and not (smoothing["verdict"] == "harms").any():
         lead = "This run shows no such effect."
-    paragraphs = [
-        f"{lead} On data with batches, {tally(smoothing['verdict'], 'smoothing along the samples')}."
-    ]
+    counted = tally(smoothing["verdict"], "smoothing along the samples")
+    paragraphs = [f"{lead} On data with batches, {counted}."]
     adjusted = where(with_batches, operator=results.using("adjust"))
     clean = where(rows, condition=[c["condition"] for c in results.cells if not c["defects"]])
     for (n, p), group in smoothing.groupby(["n", "p"]):

@@ -31,11 +31,12 @@ def _whether_they_help(results: Results) -> Iterator[Finding]:
         verdicts = _per_scenario(where(judged, operator=operators))["verdict"]
         if verdicts.empty:
             continue
+        total = len(verdicts)
         helps, harms = (verdicts == "helps").sum(), (verdicts == "harms").sum()
         if helps:
-            lead = f"Pre-processing helps in {helps} of {len(verdicts)} comparisons."
+            lead = f"Pre-processing helps in {helps} of {total} comparisons."
         elif harms:
-            lead = f"Pre-processing helps in none of {len(verdicts)} comparisons, and harms in {harms}."
+            lead = f"Pre-processing helps in none of {total} comparisons, and harms in {harms}."
         else:
             lead = "This run shows no clear effect of pre-processing."
         means = criterion.rows(results.means).groupby("operator")["mean"].mean()
@@ -86,9 +87,9 @@ def _as_described(results: Results) -> Iterator[Finding]:
     yield (
         heading,
         f"That rule depends on the data's units. Judged by F under it, "
-        f"{tally(operators['verdict'], 'an operator')}. Multiplying the data by a constant, which adds no "
-        f"information, does at least as well as the best operator in {matched} of {len(lead)} "
-        "settings.",
+        f"{tally(operators['verdict'], 'an operator')}. Multiplying the data by a constant, "
+        "which adds no information, does at least as well as the best operator in "
+        f"{matched} of {len(lead)} settings.",
     )
 
 
