@@ -67,7 +67,9 @@ def _infer(given: dict[str, Any]) -> None:
         analysis = analyse(job, out, threads=threads, progress=not quiet and sys.stderr.isatty())
         write_results(analysis, out)
     if not quiet:
-        print(*summary(analysis), f"Wrote {', '.join(OUTPUTS)} to {out}", sep="\n")
+        text = "\n".join([*summary(analysis), f"Wrote {', '.join(OUTPUTS)} to {out}"])
+        encoding = sys.stdout.encoding or "utf-8"
+        print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _setting(word: str) -> tuple[str, Any]:

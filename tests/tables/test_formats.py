@@ -89,11 +89,13 @@ def test_counts_are_normalised_on_all_genes_before_any_filter(counts):
 def test_values_are_logged_once(counts):
     linear = counts.T * np.pi ** np.linspace(0, 1, 200)
     assert prepare(linear).record.values == "linear"
-    data = prepare(linear, transform="none")
+    data = prepare(linear, values="linear", transform="none")
     np.testing.assert_allclose(data.values, np.log2(linear.loc[list(data.samples)]))
     assert prepare(np.log2(linear)).record.values == "log"
-    for table, name in ((linear, "log"), (counts.T, "log_cpm")):
-        np.testing.assert_array_equal(prepare(table, transform=name).values, prepare(table).values)
+    assert prepare(linear, top=9).names == prepare(np.log2(linear), top=9).names
+    for table, name, kind in ((linear, "log", "linear"), (counts.T, "log_cpm", "counts")):
+        expected = prepare(table, values=kind).values
+        np.testing.assert_array_equal(prepare(table, transform=name).values, expected)
     with pytest.raises(InputError, match=r"'v0'.*'m0'.*negative"):
         prepare(-linear, values="counts")
 

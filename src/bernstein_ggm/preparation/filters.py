@@ -112,6 +112,8 @@ def _drop_constant(table: Expression, values: Floats) -> None:
 def _spreads(table: Expression) -> Floats:
     """Root sums of squares of the measured values, so that gaps and zeros favour no gene."""
     measured = np.where(table.undetected, np.nan, table.values)
+    if table.record.values == "linear" and not table.record.logged:
+        measured = np.log(measured)  # or the most variable genes would be the most abundant
     deviations = measured - np.nanmean(measured, axis=0)
     return _rounded(np.sqrt(np.nansum((deviations / np.nanmax(np.abs(deviations))) ** 2, axis=0)))
 

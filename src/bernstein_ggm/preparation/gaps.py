@@ -1,6 +1,5 @@
 """Filling missing, undetected and outlying cells so that they cannot create edges."""
 
-from collections.abc import Hashable
 from itertools import compress
 
 import numpy as np
@@ -21,12 +20,16 @@ def filled(table: Expression, basis: Floats) -> Floats:
     measured = np.where(table.undetected, np.nan, table.values)
     if basis.shape[1]:
         measured = _robust_residuals(measured, basis)
-    outlying = _in_outlying_samples(measured)
-    measured[outlying] = np.nan
-    _note(table, missing, "filled_missing", "missing values", table.genes, 0)
-    what = "zeros or values at a detection floor"
-    _note(table, table.undetected, "filled_zeros", what, table.genes, 0)
-    _note(table, outlying, "outlying", "extreme values of outlying samples", table.samples, 1)
+    for cells, kind, what in (
+        (missing, "filled_missing", "missing values"),
+        (table.undetected, "filled_zeros", "zeros or values at a detection floor"),
+    ):
+        text = f"Genes in which {cells.sum():,} {what} were filled in"
+        table.record.note(kind, text, compress(table.genes, cells.any(axis=0)))
+    extreme = _in_outlying_samples(measured)
+    measured[extreme] = np.nan
+    text = f"Outlying samples in which {extreme.sum():,} extreme values were replaced"
+    table.record.note("filled_extreme", text, compress(table.samples, extreme.any(axis=1)))
     gappy = np.isnan(measured).any(axis=0)
     if not gappy.any():
         return measured
@@ -38,20 +41,12 @@ def filled(table: Expression, basis: Floats) -> Floats:
     picks = np.random.default_rng(0).integers(known, size=block.shape)
     draws = np.take_along_axis(ascending, picks, axis=0)
     scattered = (holes.mean(axis=0) <= 0.2) & ~_shares_gaps(holes)
-    fills = np.where(scattered, _quantile(ascending, 0.5), draws)
+    fills = np.where(scattered, _quantile(ascending), draws)
     measured[np.ix_(samples, genes)] = np.where(holes, fills, block)
     return measured
 
 
-def _note(
-    table: Expression, cells: Mask, kind: str, what: str, names: list[Hashable], axis: int
-) -> None:
-    where = "samples" if axis else "genes"
-    text = f"Filled in: {cells.sum():,} {what}, in these {where}"
-    table.record.note(kind, text, compress(names, cells.any(axis=axis)))
-
-
-def _quantile(ascending: Floats, level: float) -> Floats:
+def _quantile(ascending: Floats, level: float = 0.5) -> Floats:
     """Of each sorted column, whose NaN come last; many times quicker than `nanquantile`."""
     place = level * ((~np.isnan(ascending)).sum(axis=0) - 1)
     columns = np.arange(ascending.shape[1])
@@ -64,7 +59,7 @@ def _robust_residuals(values: Floats, basis: Floats) -> Floats:
 
     Residuals are clipped at a limit that falls from the largest of them to 1.5 robust deviations.
     """
-    level = _quantile(np.sort(values, axis=0), 0.5)
+    level = _quantile(np.sort(values, axis=0))
     basis = np.column_stack([basis, np.full(len(basis), len(basis) ** -0.5)])
     residuals = values - level
     size = limit = np.nanmax(np.abs(residuals), axis=0)
@@ -72,7 +67,7 @@ def _robust_residuals(values: Floats, basis: Floats) -> Floats:
     for _ in range(100):
         pull = np.nan_to_num(np.clip(residuals, -limit, limit), copy=False)
         residuals -= basis @ (basis.T @ pull)
-        floor = 1.5 * 1.4826 * _quantile(np.sort(np.abs(residuals), axis=0), 0.5)
+        floor = 1.5 * 1.4826 * _quantile(np.sort(np.abs(residuals), axis=0))
         limit = np.maximum(0.7 * limit, floor)
         settled += bool((limit == floor).all())
         if settled == 10:
@@ -84,14 +79,13 @@ def _robust_residuals(values: Floats, basis: Floats) -> Floats:
 def _in_outlying_samples(values: Floats) -> Mask:
     """The extreme values of the few samples that are far out in many genes.
 
-    Even as ranks, such a sample would add to the correlation of every pair of these genes.
+    Normal scores would hide such a sample, yet it would add to the correlation of all these genes.
     """
     n, p = values.shape
     ascending = np.sort(values, axis=0)
     lower, upper = _quantile(ascending, 0.25), _quantile(ascending, 0.75)
-    beyond = np.maximum(lower - values, values - upper) / np.where(
-        upper > lower, upper - lower, np.inf
-    )
+    spread = np.where(upper > lower, upper - lower, np.inf)
+    beyond = np.maximum(lower - values, values - upper) / spread
     far = (beyond > 3).sum(axis=1)
     outlying = far >= max(5, p / 10, 5 * np.median(far))
     if outlying.sum() > max(2, 0.15 * n):  # so many are a group, which the report points out

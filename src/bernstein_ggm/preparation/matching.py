@@ -31,12 +31,8 @@ def find_genes(wanted: Collection[str], *namings: Sequence[object]) -> dict[str,
     return found
 
 
-def best_match(samples: Sequence[str], sheet: Columns) -> list[int | None]:
-    """Each sample's row, by the column of the sheet that names the most samples."""
-    return match_samples(samples, sheet[name_column(samples, sheet)])
-
-
 def name_column(samples: Sequence[str], sheet: Columns) -> str:
+    """The title of the column that names the most samples."""
     return max(sheet, key=lambda title: len(set(match_samples(samples, sheet[title])) - {None}))
 
 

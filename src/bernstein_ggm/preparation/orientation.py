@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from bernstein_ggm.io.labels import GENE_TITLE, SAMPLE_TITLE, plain
 from bernstein_ggm.io.table import Columns, GenesIn
-from bernstein_ggm.preparation.matching import best_match
+from bernstein_ggm.preparation.matching import match_samples, name_column
 
 _GENE_ID = re.compile(
     r"ENS[A-Z]*[GTP]\d{6,}.*|.+_(at|st)|ILMN_\d+|A_\d+_P\d+|AT[1-5CM]G\d{5}.*|FBgn\d+|WBGene\d+"
@@ -53,7 +53,7 @@ def proven_orientation(
             votes.append((across, _PROOF, f"the {here} are named like samples"))
         if {"chr", "chromosome"} & (titles := set(map(plain, names))) and "start" in titles:
             votes.append((across, _PROOF, f"there are {here} of genome positions"))
-        if sheet and 2 * sum(row is not None for row in best_match(names, sheet)) > len(names):
+        if sheet and _sheet_names_most(names, sheet):
             votes.append((across, _PROOF, f"the sample sheet names the {here}"))
         if wanted_genes and 2 * len(set(wanted_genes) & set(names)) > len(wanted_genes):
             votes.append((here, _PROOF, f"the gene list names the {here}"))
@@ -69,7 +69,14 @@ def proven_orientation(
     votes = proofs or votes
     if len({vote[0] for vote in votes}) != 1 or sum(vote[1] for vote in votes) < _PROOF:
         return None
-    return votes[0][0], " and ".join(dict.fromkeys(vote[2] for vote in votes))
+    return votes[0][0], " and ".join(vote[2] for vote in votes[: 1 if proofs else 2])
+
+
+def _sheet_names_most(names: Sequence[str], sheet: Columns) -> bool:
+    if len(names) >= 2 * max(map(len, sheet.values())):
+        return False
+    rows = match_samples(names, sheet[name_column(names, sheet)])
+    return 2 * sum(row is not None for row in rows) > len(names)
 
 
 def _most_match(pattern: re.Pattern[str], names: Sequence[str]) -> bool:

@@ -22,10 +22,11 @@ from bernstein_ggm.preparation.matching import find_genes
 from bernstein_ggm.preparation.matrix import as_matrix, prepare_matrix
 from bernstein_ggm.preparation.order import canonical_order
 from bernstein_ggm.preparation.orientation import proven_orientation
-from bernstein_ggm.preparation.record import Prepared, Values
+from bernstein_ggm.preparation.record import Prepared, Record, Values
 from bernstein_ggm.preparation.scale import to_log_scale
 from bernstein_ggm.transforms.adjust import adjust, design_basis
 from bernstein_ggm.transforms.chain import apply_chain
+from bernstein_ggm.transforms.margins import normalise
 
 # As a first transform, these ask for what a kind of values gets anyway.
 _LOG_STEPS: dict[str, Values] = {"log_cpm": "counts", "log": "linear"}
@@ -100,12 +101,12 @@ def _finished(table: Expression, design: Dataset, steps: list[Step], seed: int) 
     record, basis = table.record, design_basis(design)
     complete = filled(table, basis)
     explained = np.ptp(complete, axis=0) == 0
-    table.drop_genes(explained, "explained", "constant, apart from batches or outlying samples")
+    table.drop_genes(explained, "explained", "constant, apart from batches and covariates")
     before = replace(design, values=complete[:, ~explained], names=tuple(table.genes))
-    after = apply_chain(before, steps or [("auto_normal", {})], seed)
-    if not steps:
-        changed = compress(table.genes, (after.values != before.values).any(axis=0))
-        record.note("normal_scores", "Genes replaced by normal scores of their ranks", changed)
+    if steps:
+        after = apply_chain(before, steps, seed)
+    else:
+        after = _normalised(before, basis.shape[1], record)
     after = adjust(after)
     # RIC and StARS pair and draw samples by their place, so the file must not decide that.
     order = canonical_order(complete[:, ~explained])[0].tolist()
@@ -123,6 +124,16 @@ def _finished(table: Expression, design: Dataset, steps: list[Step], seed: int) 
         correlation_kind=after.correlation_kind,
         record=record,
     )
+
+
+def _normalised(data: Dataset, design_df: int, record: Record) -> Dataset:
+    """`auto_normal`, which must leave enough samples for the adjustment that follows."""
+    result, scored, set_aside = normalise(replace(data, lost_df=design_df))
+    what = "Genes that are clearly not Gaussian, replaced by normal scores of their ranks"
+    record.note("normal_scores", what, compress(data.names or (), scored))
+    what = "Samples set aside as outliers: far from all others, across many genes"
+    record.note("outlying", what, ((data.samples or ())[i] for i in set_aside))
+    return replace(result, lost_df=len(set_aside))
 
 
 def _orientation(

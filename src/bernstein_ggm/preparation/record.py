@@ -23,6 +23,7 @@ class Record:
     genes_read: int = 0
     values: Values | None = None  # None for a correlation matrix
     values_reason: str = ""
+    logged: bool = False
     changes: list[Change] = field(default_factory=list)
     adjusted_for: list[str] = field(default_factory=list)
     unadjusted: Dataset | None = None  # the same genes, with their batches, before adjustment

@@ -25,9 +25,11 @@ def to_log_scale(table: Expression, given: Values | None) -> None:
         )
     if kind == "counts":
         _normalise_counts(table)
+        table.record.logged = True
         return
     table.undetected = _at_floor(table.values)
-    if kind == "linear":
+    table.record.logged = kind == "linear" and (bool(given) or _logs_fit_better(table.values))
+    if table.record.logged:
         smallest = np.where(table.values > 0, table.values, np.inf).min(axis=0)
         table.values = np.log2(np.maximum(table.values, smallest / 2))
 
@@ -47,9 +49,7 @@ def kind_of_values(values: Floats) -> tuple[Values, str]:
                 return "counts", "all are whole numbers" + (f" times {unit:g}" if unit != 1 else "")
         elif values.shape[1] >= 1000 and wide and (positive % 1 == 0).mean() > 1 / 3:
             return "counts", "many are whole numbers, as in estimated counts"
-    if wide and _logs_fit_better(values):
-        return "linear", "they span a wide range and are skewed"
-    return "log", "they are not both wide in range and skewed"
+    return ("linear", "they span a wide range") if wide else ("log", "they span a narrow range")
 
 
 def _count_unit(positive: Floats) -> float | None:
@@ -73,10 +73,7 @@ def _logs_fit_better(values: Floats) -> bool:
 
 
 def _normalise_counts(table: Expression) -> None:
-    """Log counts per million, shifted so that each sample's median ratio to the mean is 1.
-
-    Totals alone follow the few largest genes, whose noise would then be shared by all.
-    """
+    """Log counts per million of the expressed genes, aligned between the samples."""
     missing = np.isnan(table.values)
     counts = np.where(missing, 0, table.values)
     if (counts % 1 == 0).all() or table.record.values_reason != "as given":
@@ -93,9 +90,25 @@ def _normalise_counts(table: Expression) -> None:
         f"barely expressed, with {FEWEST_READS} reads in fewer than {needed} samples",
         ". If these are not read counts, give --values",
     )
-    logs = np.ma.masked_invalid(np.where(table.undetected, np.nan, table.values))
-    shifts = np.ma.median(logs - logs.mean(axis=0), axis=1).filled(0)
-    table.values = np.round(table.values - shifts[:, None], 10)  # so that ties stay ties
+    shifts = _sample_shifts(np.where(table.undetected, np.nan, table.values))
+    table.values = np.round(table.values - shifts, 10)  # so that ties stay ties
+
+
+def _sample_shifts(logs: Floats) -> Floats:
+    """Each sample's mean log ratio to the average sample, with steady genes weighted most.
+
+    Totals alone follow the few largest genes, whose variation would then be shared by all.
+    """
+    known = ~np.isnan(logs)
+    counted = np.maximum(known.sum(axis=0), 1)
+    shifts = np.zeros((len(logs), 1))
+    for _ in range(4):
+        residuals = np.where(known, logs - shifts, 0)
+        residuals = known * (residuals - residuals.sum(axis=0) / counted)
+        variances = (residuals**2).sum(axis=0) / counted
+        weights = 1 / (variances + np.median(variances) + 1e-12)
+        shifts[:, 0] += residuals @ weights / np.maximum(known @ weights, 1e-12)
+    return shifts
 
 
 def _at_floor(values: Floats) -> Mask:

@@ -83,7 +83,7 @@ class Drawing {
       set(line, { x1: x[a], y1: y[a], x2: x[b], y2: y[b], "stroke-width": thickness });
     }
     // Label as many genes as fit without overlap; in a crowded view, only the best connected.
-    const taken = [], most = this.scale < 25 ? 15 : 200;
+    const taken = [], most = this.scale < 45 && this.nodes.length > 80 ? 20 : 200;
     this.labels.replaceChildren();
     for (const { place, name, degree, circle, found } of this.nodes) {
       const r = Math.max(found ? 4 : 0, unit * Math.min(2.5, 0.75 + 0.25 * Math.sqrt(degree)));
