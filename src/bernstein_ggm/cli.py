@@ -46,6 +46,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("bernstein-ggm: Interrupted.", file=sys.stderr)
         return INTERRUPTED
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        advice = "This is a fault of the program; PYTHONDEVMODE=1 shows where."
+        print(f"bernstein-ggm: {type(error).__name__}: {error}. {advice}", file=sys.stderr)
+        return REFUSED
     return 0
 
 
@@ -55,7 +61,8 @@ def _infer(given: dict[str, Any]) -> None:
         raise InputError(f"--threads must be at least 1, not {threads}.")
     given["options"] = dict(map(_setting, given["options"]))
     given["transform"] = _steps(given["transform"])
-    job = TableJob(**{k: tuple(v) if isinstance(v, list) else v for k, v in given.items()})
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    job = TableJob(**given)
 
     from bernstein_ggm.analysis.run import analyse, write_results
     from bernstein_ggm.report.network import summary

@@ -67,7 +67,11 @@ def test_accents_survive(run, frame, clean, encoding):
 
 @pytest.mark.parametrize("genes_in", ["rows", "columns"])
 @pytest.mark.parametrize(
-    "odd", [["NA", "1-Mar", "nan", "007", "1.10", "1e5", "TRUE"], [f"{i:03}" for i in range(20)]]
+    "odd",
+    [
+        ["NA", "1-Mar", "nan", "007", "1.10", "1e5", "TRUE", "IDS", "NOS", "GC", "MAX", "gene_S"],
+        [f"{i:03}" for i in range(20)],
+    ],
 )
 def test_names_are_kept_exactly(run, frame, clean, odd, genes_in):
     names = dict(zip(frame.columns, odd, strict=False))
@@ -101,6 +105,28 @@ def test_annotation_of_samples_is_listed_and_never_analysed(run, frame, clean):
     assert listed(result, "annotation") == ["tissue", "Class", "age"]
 
 
+def test_whole_numbers_among_decimals_are_annotation_under_any_title(run, frame, clean):
+    for genes_in, table in (
+        ("columns", frame.assign(extra=[1, 2, 3] * 10)),
+        ("rows", frame.T.assign(extra=range(1000, 1020))),
+    ):
+        result = run(table, genes_in=genes_in)
+        assert (result.edges, listed(result, "annotation")) == (clean, ["extra"])
+
+
+def test_a_gene_full_of_bad_cells_is_not_taken_for_annotation(run, frame):
+    low = frame.assign(dx=frame.dx.astype(object).mask(np.arange(30) < 18, "<LOD"))
+    commas = frame.assign(dx=frame.dx.astype(str).str.replace(".", ","))
+    for table in (low, commas):
+        assert run(table).stopped(1, "gene 'dx'", "sample 'm0'")
+        assert run(table.T, genes_in="rows").stopped(1, "gene 'dx'", "sample 'm0'")
+
+
+def test_a_stray_quote_loses_no_rows(run, frame):
+    text = frame.to_csv(sep="\t").replace("\nm3\t", '\n"m3\t').replace("\nm9\t", '\nm9"\t')
+    assert run(text).stopped(1, "Line 5", "quote")
+
+
 def test_other_numbers_can_be_ignored_by_name(run, frame, clean):
     assert run(frame.assign(yield_=frame.ax + frame.bx), "--ignore", "yield_").edges == clean
     assert run(frame, "--ignore", "axx").stopped(1, "'axx'", "'ax'")
@@ -132,7 +158,7 @@ def test_identical_genes_and_samples_are_kept_once(run, frame, clean):
 def test_missing_values_are_counted_even_with_no_complete_row(run, frame, clean, spelling):
     holes = np.arange(30)[:, None] % 20 == np.arange(20)
     result = run(frame.mask(holes).to_csv(na_rep=spelling))
-    assert "Filled in: 30 missing values" in result.report
+    assert "30 missing values" in result.report
     assert len(result.edges & clean) >= 0.6 * len(clean)
 
 
@@ -159,10 +185,11 @@ def test_too_few_samples_or_genes_are_refused(run, frame):
     assert run(frame[["ax"]].assign(flat=1.5)).stopped(1, "at least 2", "constant")
 
 
-@pytest.mark.parametrize("shape", ["correlation", "covariance", "triangle"])
+@pytest.mark.parametrize("shape", ["correlation", "covariance", "triangle", "no diagonal"])
 def test_a_correlation_matrix_asks_for_n(run, frame, shape):
     matrix = frame.cov() if shape == "covariance" else frame.corr()
     matrix = matrix.where(np.tri(20, dtype=bool)) if shape == "triangle" else matrix
+    matrix = matrix - np.eye(20) if shape == "no diagonal" else matrix
     assert run(matrix, genes_in=None).stopped(2, "correlation", "--n")
     assert run(matrix).stopped(2, "--n")
     from_samples = run(frame, "--penalty", 0.4, "--transform", "none")

@@ -29,6 +29,9 @@ def test_geo_series_matrix(run, frame, clean):
     head = '!Series_title\t"A, b; c"\n\n!Sample_title' + '\t"x"' * 30
     text = f"{head}\n!series_matrix_table_begin\n" + geo_table(frame).to_csv(sep="\t")
     assert run(text + "!series_matrix_table_end\n", genes_in=None).edges == clean
+    batches = "!Sample_characteristics_ch1" + '\t"run: a"\t"run: b"' * 15
+    with_batches = f"{batches}\n{text}!series_matrix_table_end\n"
+    assert "information of 29 samples" in run(with_batches, "--batch", "run", genes_in=None).report
     assert run(text, genes_in=None).stopped(1, "incomplete")
     empty = f'{head}\n!series_matrix_table_begin\n"ID_REF"\t"GSM1"\n!series_matrix_table_end\n'
     assert run(empty).stopped(1, "supplementary")
@@ -139,6 +142,12 @@ def test_numeric_gene_ids_beside_counts_are_names(save, counts, corner):
     table = counts.set_axis(np.arange(200) * 7 + 100).rename_axis(corner)
     data = prepare(read_table(save(table)), genes_in="rows")
     assert (data.n, data.names[:2]) == (12, ("100", "107"))
+
+
+def test_numeric_sample_names_above_counts_are_a_header(save, counts):
+    table = counts.set_axis(np.arange(12) * 5 % 12 + 100, axis=1).rename_axis("miRNA")
+    data = prepare(read_table(save(table)), genes_in="rows")
+    assert (data.p, set(data.samples)) == (200, set(map(str, table.columns)))
 
 
 def test_tables_without_names_lose_no_data(save, frame, counts):

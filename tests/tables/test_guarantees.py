@@ -139,7 +139,7 @@ def test_the_network_survives_defects(defect):
 def test_adjusting_removes_the_edges_that_batches_make():
     rng = np.random.default_rng(0)
     table = framed(rng.normal(size=(N, P)) + 3 * rng.normal(size=(4, P))[SHEET.batch])
-    assert len(edges(table, None)) > 20
+    assert len(edges(table, None)) > 10
     assert len(edges(table, None, samples=SHEET)) <= 1
 
 

@@ -95,6 +95,7 @@ def test_batches_are_shown_and_groups_pointed_out(visit, run, save, noise):
     batch = np.arange(24) % 3
     table = noise + 2 * np.random.default_rng(0).normal(size=(3, 80))[batch]
     assert "3 distinct groups, of 8, 8, 8" in run(table).report
+    assert "not adjusted for" in run(table.assign(batch=batch)).report
     page = visit(run(table, "--samples", save(pd.DataFrame({"batch": batch}, noise.index))))
     assert page.locator("#groups").count() == 0
     assert page.locator("svg.components path").count() == 2 * 24

@@ -42,9 +42,14 @@ def read_table(path: Path, sheet: str | None = None, *, progress: bool = False) 
 
 
 def _read_geo(rows: Iterator[Row], path: Path) -> Table:
-    marks = (cells[0].strip().lower() for _, cells in rows)
-    begin = next((mark for mark in marks if mark.removesuffix("begin") in _GEO), None)
-    if begin is None:
+    described: list[list[str]] = []
+    for _, cells in rows:
+        begin = cells[0].strip().lower()
+        if begin.removesuffix("begin") in _GEO:
+            break
+        if begin.startswith("!sample_characteristics"):
+            described.append(cells)
+    else:
         raise InputError(f"{path} describes a GEO record but holds no table of values.")
     prefix = begin.removesuffix("begin")
 
@@ -65,6 +70,12 @@ def _read_geo(rows: Iterator[Row], path: Path) -> Table:
     others = [i for i, title in enumerate(table.header) if not plain(title).startswith("gsm")]
     if len(others) < len(table.header):
         table.annotation = others
+    for cells in described:  # such as "batch: 2", for --batch and --covariates
+        for column, cell in enumerate(cells[: len(table.header)]):
+            title, colon, value = cell.partition(":")
+            if colon:
+                about = table.about_columns.setdefault(title.strip(), [""] * len(table.header))
+                about[column] = value.strip()
     return table
 
 

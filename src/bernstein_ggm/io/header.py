@@ -56,7 +56,8 @@ def _names_columns(row: list[str], below: list[list[str]], only_candidate: bool)
         return False
     if any(looks_numeric(c) and not c.isdigit() for other in below for c in other[1:_WIDEST]):
         return True
-    return only_candidate and sorted(set(numbers), key=int) == numbers
+    is_word = not any(map(str.isdigit, corner)) and len(set(numbers)) == len(numbers)
+    return only_candidate and (is_word or sorted(set(numbers), key=int) == numbers)
 
 
 def _with_corner(header: list[str], body: list[list[str]]) -> list[str]:

@@ -6,14 +6,16 @@ from collections.abc import Iterable
 _GENE = "(gene|probe|probeset|feature|transcript|protein|locus|orf|tracking|target)"
 _SOURCE = "(ensembl|ensg|entrez|ncbi|hgnc|mgi|refseq|uniprot|hugo|affy|external|official)"
 _ID = "(stableid|id|identifier|name|symbol|accession|number|no|tag)"
+_SAMPLE = "(sample|patient|subject|array|specimen|individual|donor|barcode)"
+_SAMPLE_ID = f"({_SAMPLE}|run|cell|library|mouse){_ID}s?"
 
-# Titles of a column of names.
+# Titles of a column of names. The last is strict enough for numbers: IDS and NOS are genes.
 GENE_TITLE = re.compile(f"{_SOURCE}?{_GENE}s?({_ID}s?)?|{_SOURCE}({_ID}s?)?|symbols?|idref")
-SAMPLE_TITLE = re.compile(
-    f"(sample|patient|subject|array|specimen|individual|donor|barcode)s?({_ID}s?)?"
-    f"|(run|cell|library|mouse){_ID}"
+SAMPLE_TITLE = re.compile(f"{_SAMPLE}s?|{_SAMPLE_ID}")
+NAME_TITLE = re.compile(
+    f"{_SOURCE}?{_GENE}({_ID}s?)?|{_SOURCE}({_ID}s?)?|{_SAMPLE}|{_SAMPLE_ID}"
+    "|id|idref|identifier|names?|symbols?|accession"
 )
-NAME_TITLE = re.compile(f"{GENE_TITLE.pattern}|{SAMPLE_TITLE.pattern}|{_ID}s?")
 COUNTER_TITLE = re.compile(r"|x|index|rows?(name|number|id)?s?|obs|no|nr|unnamed\d+")
 
 _PLACE = (
@@ -25,12 +27,13 @@ _TOTALS = "(grand|row|col|column)?(totals?|sums?|means?|average|avg|median|stdev
 
 # Numbers that are neither a gene nor a sample, wherever they stand.
 ANNOTATION = re.compile(
-    f"{_PART}*{_PLACE}(position|pos|site|name|label|id)?(bp|kb)?|{_PART}+(len|size|type)"
+    f"{_PART}*{_PLACE}(position|pos|site|name|label|id)?(bp|kb|nt)?|{_PART}+(len|size|type)"
     f"|{NAME_TITLE.pattern}|{_TOTALS}(counts?|reads|expression)?|unnamed\\d+"
 )
 # Numbers about genes. As a gene's own name, some of these are real: GC, GI, MAX.
 ABOUT_GENES = re.compile(
     "(percent(age)?)?(gene)?gc(content|percent)?|gi|len|pos|loc|tss|size|min|max|sd|var|taxid"
+    "|score|rank"
     "|gweight|basemean|aveexpr|logcpm|log2?(fc|foldchange)|foldchange|lfcse|stat|fdr"
     "|(adj)?[pq]val(ue)?|padj|(num|n)?exons?(count)?"
 )

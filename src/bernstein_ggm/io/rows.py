@@ -93,11 +93,16 @@ def _split(text: str, path: Path) -> Iterator[Row]:
     start = 1
     try:
         for cells in reader:
+            # A cell may hold a line break, but one that holds whole rows began with a stray quote.
+            if reader.line_num > start and any(
+                "\n" in cell and cell.count(separator) > 6 for cell in cells
+            ):
+                raise csv.Error
             if start > 1 or not re.fullmatch("sep=.?", separator.join(cells)):  # Excel's hint
                 yield start, cells
             start = reader.line_num + 1
     except csv.Error:
-        raise InputError(f"Line {start} of {path} opens a quote that is never closed.") from None
+        raise InputError(f"Line {start} of {path} opens a quote that it does not close.") from None
 
 
 def _separator(text: str) -> str:

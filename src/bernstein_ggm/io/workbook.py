@@ -15,9 +15,9 @@ _FEWEST_NUMBERS = 12
 
 
 def sheet_rows(
-    content: bytes, path: Path, sheet: str | None, choose: bool
+    content: bytes, path: Path, sheet: str | None, numeric: bool
 ) -> Iterator[tuple[int, list[str]]]:
-    """The named sheet; else the only one with numbers if `choose`, or the first with anything."""
+    """The named sheet; else the only one with numbers if `numeric`, or the first with anything."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if sheet is not None and sheet not in book.sheet_names:
@@ -27,7 +27,7 @@ def sheet_rows(
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}).") from None
     sheets = [found for found in sheets if found.height]
-    candidates = [found for found in sheets if choose and _holds_numbers(found)]
+    candidates = [found for found in sheets if numeric and _holds_numbers(found)]
     if len(candidates) > 1:
         names = ", ".join(repr(found.name) for found in candidates)
         raise AmbiguousInputError(
@@ -35,7 +35,7 @@ def sheet_rows(
         )
     for found in (candidates or sheets)[:1]:
         for number, cells in enumerate(found.iter_rows(), 1):
-            yield number, [_as_shown(cell) for cell in cells]
+            yield number, [_as_shown(cell, numeric) for cell in cells]
 
 
 def _holds_numbers(sheet: CalamineSheet) -> bool:
@@ -44,9 +44,9 @@ def _holds_numbers(sheet: CalamineSheet) -> bool:
     return len(list(islice(numbers, _FEWEST_NUMBERS))) == _FEWEST_NUMBERS
 
 
-def _as_shown(cell: object) -> str:
+def _as_shown(cell: object, dates_are_genes: bool) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
-    if isinstance(cell, date):
+    if isinstance(cell, date) and dates_are_genes:
         return f"{cell.day}-{cell:%b}"  # what Excel makes of genes such as MARCH1 and SEPT2
     return str(cell)

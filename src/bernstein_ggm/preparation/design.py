@@ -33,10 +33,10 @@ def design_of(
     if batch is not None:
         batch = find_title(batch, known, what)
     elif not titles:
-        batch = next((title for title in known if plain(title) == "batch"), None)
+        batch = batch_title(known)
     used = titles if batch is None else [batch, *titles]
     if sheet is not None:
-        known = _aligned(sheet, samples, used, table)
+        known = table.about_samples = _aligned(sheet, samples, used, table)
     if not used:
         raise AmbiguousInputError(
             f"The sample sheet has the columns {listing(known, 10)}. Say which to adjust for, "
@@ -48,6 +48,7 @@ def design_of(
             raise InputError(f"There is no {title!r} for the samples {listing(lacking)}.")
     if batch is not None:
         design = replace(design, batches=tuple(_levels(known[batch])))
+        table.record.batch_title = batch
     if titles:
         columns = [_covariate(title, known[title], samples) for title in titles]
         design = replace(design, covariates=np.column_stack(columns))
@@ -55,6 +56,10 @@ def design_of(
     require_samples(left, f" in effect, after adjusting {len(samples)} for {listing(used)}")
     table.record.adjusted_for = used
     return design
+
+
+def batch_title(columns: Columns) -> str | None:
+    return next((title for title in columns if plain(title) == "batch"), None)
 
 
 def _aligned(sheet: Columns, samples: list[str], used: list[str], table: Expression) -> Columns:

@@ -31,7 +31,7 @@ def drop_uninformative(table: Expression) -> None:
     """What must go before library sizes and the kind of values can be judged."""
     summary = np.array([COUNTER_SUMMARY.fullmatch(str(name)) is not None for name in table.ids])
     table.drop_genes(summary, "summary", "summary rows of the read counter")
-    table.drop_genes(np.isnan(table.values).all(axis=0), "missing", "no values")
+    table.drop_genes((~np.isnan(table.values)).sum(axis=0) == 0, "missing", "no values")
     _drop_constant(table, table.values)
     missing = np.isnan(table.values)
     empty = missing.mean(axis=1) > 0.8

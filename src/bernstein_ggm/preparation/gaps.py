@@ -25,12 +25,12 @@ def filled(table: Expression, basis: Floats) -> Floats:
         (table.undetected, "filled_zeros", "zeros or values at a detection floor"),
     ):
         text = f"Genes in which {cells.sum():,} {what} were filled in"
-        table.record.note(kind, text, compress(table.genes, cells.any(axis=0)))
+        table.record.note(kind, text, compress(table.genes, cells.sum(axis=0)))
     extreme = _in_outlying_samples(measured)
     measured[extreme] = np.nan
     text = f"Outlying samples in which {extreme.sum():,} extreme values were replaced"
-    table.record.note("filled_extreme", text, compress(table.samples, extreme.any(axis=1)))
-    gappy = np.isnan(measured).any(axis=0)
+    table.record.note("filled_extreme", text, compress(table.samples, extreme.sum(axis=1)))
+    gappy = np.isnan(measured).sum(axis=0) > 0
     if not gappy.any():
         return measured
     samples, genes = canonical_order(measured)

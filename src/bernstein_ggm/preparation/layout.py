@@ -16,6 +16,8 @@ from bernstein_ggm.preparation.expression import Expression, require_genes, requ
 from bernstein_ggm.preparation.matching import find_title
 from bernstein_ggm.preparation.record import Record
 
+_DECIMAL = re.compile(r"[-+]?\d+[.,]\d+")
+
 
 @dataclass
 class Axis:
@@ -57,14 +59,17 @@ class Layout:
         self.columns = Axis("column", header, ~blank)
         self.rows = Axis("row", list(table.row_names), np.ones(len(is_number), dtype=bool))
         self.corner, self.named = table.corner, table.named
-        self._text_columns = np.flatnonzero(mostly_text).tolist()
+        self._text_columns = [
+            i for i in np.flatnonzero(mostly_text).tolist() if not i or _is_prose(table.column(i))
+        ]
         if not table.named and (column := self._naming_column()) is not None:
             self._name_rows_by(column)
         self.columns.set_aside([*self._text_columns, *table.annotation])
         numbers, texts = (
             cells[:, self.columns.is_data].sum(axis=1) for cells in (is_number, is_text)
         )
-        self.rows.set_aside(np.flatnonzero(texts > numbers).tolist())
+        text_rows = np.flatnonzero(texts > numbers).tolist()
+        self.rows.set_aside([i for i in text_rows if _is_prose(table.row(i))])
 
     def numbers(self, row_is: str, column_is: str) -> Floats:
         """The data, once every cell of it is known to be finite or missing."""
@@ -90,6 +95,7 @@ class Layout:
             self._name_rows_by(column)
         for axis, about_others in ((genes, labels.ABOUT_SAMPLES), (samples, labels.ABOUT_GENES)):
             self._find_annotation(axis, about_others.pattern, set(map(plain, not_data)))
+        self._find_codes(genes, samples)
         about = {"row": self._annotation(self.columns), "column": self._annotation(self.rows)}
         self.record.genes_read, self.record.samples_read = len(genes.data), len(samples.data)
         when = f" with genes in {genes_in}"
@@ -169,6 +175,22 @@ class Layout:
         titles = map(plain, axis.names)
         axis.set_aside([i for i, t in enumerate(titles) if t in given or known.fullmatch(t)])
 
+    def _find_codes(self, genes: Axis, samples: Axis) -> None:
+        """Among decimals, a "sample" of whole numbers or a "gene" of a few codes is neither."""
+        values = self.table.values[np.ix_(self.rows.data, self.columns.data)]
+        values = values.T if genes is self.rows else values
+        measured = np.isfinite(values) & (values != 0)
+        fractional = measured & (values != np.round(values))
+        if fractional.sum() < 0.8 * measured.sum():
+            return
+        whole_samples = ~fractional.any(axis=1) & (measured.sum(axis=1) >= 10)
+        whole_genes = ~fractional.any(axis=0) & (measured.sum(axis=0) >= 5)
+        for gene in np.flatnonzero(whole_genes).tolist():
+            codes = np.unique(values[:, gene])
+            whole_genes[gene] = 1 < len(codes) <= len(values) / 2 and codes[-1] < 100
+        samples.set_aside(samples.data[whole_samples].tolist())
+        genes.set_aside(genes.data[whole_genes].tolist())
+
     def _annotation(self, axis: Axis) -> Columns:
         """The annotation in these rows or columns, one cell for each of those across them."""
         table, in_columns = self.table, axis is self.columns
@@ -181,3 +203,9 @@ class Layout:
             found[self.corner] = [str(name) for name in self.rows.names]
         found |= table.about_rows if in_columns else table.about_columns
         return {title: [all_[i] for i in across.data.tolist()] for title, all_ in found.items()}
+
+
+def _is_prose(cells: list[str]) -> bool:
+    """Annotation, as opposed to measurements among which much is wrong."""
+    some = cells[:: 1 + len(cells) // 1000]
+    return 4 * sum(_DECIMAL.fullmatch(cell) is not None for cell in some) < len(some)

@@ -25,11 +25,14 @@ def as_matrix(layout: Layout) -> Floats | None:
     square = layout.table.values[np.ix_(rows[order] if same_names else rows, columns)]
     square = np.where(np.isnan(square), square.T, square)
     known = np.isfinite(square)
-    if (square.diagonal() < 0).any() or not (square.diagonal() > 0).any():
+    if 2 * known.sum() < known.size or np.ptp(square[known]) == 0:
         return None
-    scale = np.sqrt(np.abs(np.outer(square.diagonal(), square.diagonal())))
-    with np.errstate(invalid="ignore"):
-        symmetric = not (np.abs(square - square.T) > 1e-3 * scale)[known].any()
+    if not np.nan_to_num(square.diagonal()).any() and np.abs(square[known]).max() <= 1:
+        np.fill_diagonal(square, 1)  # correlations are often saved without their diagonal
+    with np.errstate(all="ignore"):
+        spreads = np.sqrt(np.abs(square.diagonal()))
+        symmetric = not (np.abs(square - square.T) > 1e-3 * np.outer(spreads, spreads)).any()
+    symmetric = symmetric and bool(np.isfinite(spreads).any())
     return square if symmetric or (same_names and (square.diagonal() == 1).all()) else None
 
 

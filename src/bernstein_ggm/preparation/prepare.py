@@ -14,7 +14,7 @@ from bernstein_ggm.core.steps import Step, parse_steps
 from bernstein_ggm.io.labels import listing
 from bernstein_ggm.io.table import Columns, GenesIn, Table, text_columns
 from bernstein_ggm.preparation import filters
-from bernstein_ggm.preparation.design import design_of
+from bernstein_ggm.preparation.design import batch_title, design_of
 from bernstein_ggm.preparation.expression import Expression
 from bernstein_ggm.preparation.gaps import filled
 from bernstein_ggm.preparation.layout import Layout
@@ -113,8 +113,11 @@ def _finished(table: Expression, design: Dataset, steps: list[Step], seed: int) 
     samples = tuple(table.samples[i] for i in order)
     if basis.shape[1]:
         raw = np.where(np.isnan(table.values), np.nanmean(table.values, axis=0), table.values)
-        batches = design.batches and tuple(design.batches[i] for i in order)
-        record.unadjusted = Dataset(raw[order], samples=samples, batches=batches)
+        record.unadjusted = Dataset(raw[order], samples=samples)
+    record.batch_title = record.batch_title or batch_title(table.about_samples)
+    if record.batch_title is not None:
+        batches = design.batches or table.about_samples[record.batch_title]
+        record.batches = [str(batches[i]) for i in order]
     record.ids = table.ids
     return Prepared(
         after.values[order],

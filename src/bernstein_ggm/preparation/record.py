@@ -26,7 +26,9 @@ class Record:
     logged: bool = False
     changes: list[Change] = field(default_factory=list)
     adjusted_for: list[str] = field(default_factory=list)
-    unadjusted: Dataset | None = None  # the same genes, with their batches, before adjustment
+    unadjusted: Dataset | None = None  # the same genes before adjustment
+    batch_title: str | None = None
+    batches: list[str] = field(default_factory=list)  # if known, whether adjusted for or not
     ids: list[Hashable] = field(default_factory=list)  # of the genes, where labels replace them
 
     def note(self, kind: str, what: str, names: Iterable[object]) -> None:

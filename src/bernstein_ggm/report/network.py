@@ -63,8 +63,7 @@ def summary(analysis: Analysis) -> list[str]:
 
 def network_report(analysis: Analysis) -> str:
     data, network = analysis.data, analysis.network
-    unadjusted = data.record.unadjusted
-    batches = None if unadjusted is None else unadjusted.batches
+    unadjusted, batches = data.record.unadjusted, data.record.batches
     shown = _shown_edges(network)
     return render(
         "network.html",
@@ -79,7 +78,7 @@ def network_report(analysis: Analysis) -> str:
         before=None if unadjusted is None else components(unadjusted, batches),
         after=None if data.summary else components(data, batches),
         batches=batch_levels(batches),
-        batch_share=batch_share(unadjusted) if unadjusted and batches else None,
+        batch_share=batch_share(unadjusted or data, batches) if batches else None,
         describe=_describe,
         unsound=[t for t in analysis.transforms if _mixes_samples(t)],
     )

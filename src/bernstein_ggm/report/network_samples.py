@@ -9,7 +9,7 @@ import numpy as np
 
 from bernstein_ggm.core.arrays import Floats, Indices
 from bernstein_ggm.core.correlation import standardise
-from bernstein_ggm.core.dataset import Dataset, Labels
+from bernstein_ggm.core.dataset import Dataset
 
 MOST_POINTS = 1500
 
@@ -36,11 +36,11 @@ class Components:
         return bool(self.shares[0] > max(0.2, 2 * self.noise_share))
 
 
-def batch_levels(batches: Labels | None) -> list[str]:
-    return sorted(set(map(str, batches or ())), key=lambda level: (len(level), level))
+def batch_levels(batches: list[str]) -> list[str]:
+    return sorted(set(batches), key=lambda level: (len(level), level))
 
 
-def components(data: Dataset, batches: Labels | None) -> Components:
+def components(data: Dataset, batches: list[str]) -> Components:
     """Of the standardised genes, since the estimators work from correlations."""
     n, p = data.values.shape
     scaled = standardise(data.values)
@@ -59,15 +59,15 @@ def components(data: Dataset, batches: Labels | None) -> Components:
     x, y = ((scores[:, :2] - low) / np.where(span > 1e-9, span, 1)).T.tolist()
     level = {name: place for place, name in enumerate(batch_levels(batches))}
     points = [
-        Point(x[i], y[i], names[i], level[str(batches[i])] if batches else 0)
+        Point(x[i], y[i], names[i], level[batches[i]] if batches else 0)
         for i in range(0, n, -(-n // MOST_POINTS))
     ]
     return Components(points, shares[:2], noise, members if len(members) > 1 else [])
 
 
-def batch_share(data: Dataset) -> tuple[float, float]:
+def batch_share(data: Dataset, batches: list[str]) -> tuple[float, float]:
     """The share of an average gene's variance between batches, and what chance would give."""
-    labels = np.array([str(batch) for batch in data.batches or ()])
+    labels = np.array(batches)
     members = labels == np.unique(labels)[:, None]
     between = (members @ standardise(data.values)) ** 2 / members.sum(axis=1, keepdims=True)
     return float(between.sum() / data.p), (len(members) - 1) / (data.n - 1)
