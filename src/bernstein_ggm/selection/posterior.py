@@ -13,10 +13,15 @@ from bernstein_ggm.core.network import Network
 def false_discovery_rate(
     posterior: Network, *, fdr: Annotated[float, Interval(gt=0, lt=1)] = 0.1
 ) -> Network:
-    """The most edges of which, under the model, a share of at most `fdr` is false."""
+    """The most edges of which, under the model, a share of at most `fdr` is false.
+
+    Certain edges would leave room for hopeless ones, so an edge also needs a probability of one
+    half, or of 1 - 2·fdr if that is less.
+    """
     ranked, true = _ranking(posterior)
-    sizes = np.arange(len(true))
-    return _top(ranked, true, np.flatnonzero(true >= (1 - fdr) * sizes - 1e-9)[-1])
+    allowed = true >= (1 - fdr) * np.arange(len(true)) - 1e-9
+    allowed[1:] &= np.diff(true) >= min(0.5, 1 - 2 * fdr) - 1e-9
+    return _top(ranked, true, np.flatnonzero(allowed)[-1])
 
 
 def best_f(posterior: Network) -> Network:

@@ -56,7 +56,7 @@ def _gaussian_columns(values: Floats, names: Labels | None) -> tuple[Floats, Mas
     n, columns = len(values), standardise(values)
     varying = columns.any(axis=0)
     if n < 5 or not varying.any():
-        return columns, np.zeros(len(varying), dtype=bool)
+        return columns, np.zeros(values.shape[1], dtype=np.bool_)
     quantile = NormalDist().inv_cdf
     quantiles = np.array([quantile((rank + 0.625) / (n + 0.25)) for rank in range(n)])
     misfit = _misfit(columns, quantiles)
@@ -105,7 +105,7 @@ def _noise(columns: Floats, names: Labels | None) -> Floats:
     """Gaussian noise that follows its rows and columns through any reordering."""
     order = np.flatnonzero(columns.any(axis=0))
     if names is not None:
-        order = order[np.argsort([str(names[column]) for column in order], kind="stable")]
+        order = order[np.argsort([str(names[column]) for column in order.tolist()], kind="stable")]
     signature = np.sin(columns).sum(axis=1) @ np.exp(columns)
     order = order[np.argsort(signature[order].round(7), kind="stable")]
     rows = np.lexsort(columns[:, order].round(7).T)

@@ -1,73 +1,88 @@
-"""One Markov chain, from the empty graph to counts of the edges that it visited."""
+"""One Markov chain, from the empty graph to the graphs that it visited."""
 
 from collections.abc import Callable
 
 import numpy as np
 
+from bernstein_ggm.core.arrays import Indices
 from bernstein_ggm.core.jit import kernel
 from bernstein_ggm.estimators.bayes.compiled import Nodes, Records
 from bernstein_ggm.estimators.bayes.correlations import Correlations
 from bernstein_ggm.estimators.bayes.dag import NONE, Dag
-from bernstein_ggm.estimators.bayes.learning import Summaries, learn
+from bernstein_ggm.estimators.bayes.learning import (
+    Summaries,
+    learn,
+    settle_attractions,
+    settle_sizes,
+    settle_strengths,
+)
 from bernstein_ggm.estimators.bayes.moves import Drafts, sweep
 from bernstein_ggm.estimators.bayes.prior import initial_prior
 from bernstein_ggm.estimators.bayes.proposal import Pool
 from bernstein_ggm.estimators.bayes.score import Tables
-from bernstein_ggm.estimators.bayes.tally import Tally
 
-SWEEPS_PER_ROUND = 2  # a round is one update of the prior, then the sweeps
-HELD_ROUNDS = 10  # at the start, the hyperparameters keep their initial values
-LEAST_BURN_IN = 25  # rounds
+SWEEPS_PER_ROUND = 2
 MOVES_PER_CALL = 100_000  # between calls, progress is shown and an interrupt is noticed
-MOST_SNAPSHOTS = 240  # graphs that one chain contributes
 
 
-def run_chain(
-    data: Correlations,
-    tables: Tables,
-    rounds: int,
-    rng: np.random.Generator,
-    advance: Callable[[int], None],
-) -> Tally:
-    """`advance` is told of every few rounds that are done."""
-    p, max_parents = len(data.shortlists), tables.logs.shape[1]
-    state = Dag.empty(p), initial_prior(max_parents)
-    scratch = Pool.of(data), Drafts.of(p), Summaries.of(p)
-    burn_in = max(rounds // 5, LEAST_BURN_IN)
-    snapshots = np.empty((min(rounds - burn_in, MOST_SNAPSHOTS), p, max_parents), np.int32)
-    stride = max(1, MOVES_PER_CALL // (p * SWEEPS_PER_ROUND))
-    for start in range(0, rounds, stride):
-        stop = min(start + stride, rounds)
-        _run_rounds(*state, data, tables, *scratch, burn_in, rounds, start, stop, snapshots, rng)
-        advance(stop - start)
-    return Tally.of(snapshots)
+class Chain:
+    """A round is one update of the kinds and hyperparameters, then two sweeps of the graph."""
+
+    def __init__(self, data: Correlations, tables: Tables, rng: np.random.Generator) -> None:
+        p = len(data.shortlists)
+        self.dag, self.priors = Dag.empty(p), initial_prior(tables.logs.shape[1])
+        self._given = (data, tables, Pool.of(data), Drafts.of(p), Summaries.of(p), rng)
+
+    def fix_hyperparameters(self) -> None:
+        """Keep them as they are now, which leaves a target that can be enumerated."""
+        prior = self.priors[0]
+        prior.fixed = True
+        settle_strengths(self.dag, prior)
+        settle_attractions(self.dag, prior)
+        settle_sizes(self.dag, prior)
+
+    def run(
+        self,
+        rounds: int,
+        burn_in: int,
+        snapshots: int,
+        advance: Callable[[int], None] = lambda rounds: None,
+    ) -> Nodes:
+        """Parents, indexed [graph, child, slot], of evenly spaced graphs after the burn-in.
+
+        `advance` is told of every few rounds that are done.
+        """
+        p = len(self.dag.nodes)
+        shape = (min(snapshots, rounds - burn_in), p, self.priors[0].max_parents)
+        graphs = np.empty(shape, np.int32)
+        # A graph is overwritten until the last of its rounds; the first, throughout the burn-in.
+        places = (np.arange(rounds) - burn_in).clip(0) * len(graphs) // (rounds - burn_in)
+        stride = max(1, MOVES_PER_CALL // (p * SWEEPS_PER_ROUND))
+        for part in np.split(places, range(stride, rounds, stride)):
+            _run_rounds(self.dag, self.priors, graphs, part, *self._given)
+            advance(len(part))
+        return graphs
 
 
 @kernel
 def _run_rounds(
     dag: Dag,
     priors: Records,
+    graphs: Nodes,
+    places: Indices,
     data: Correlations,
     tables: Tables,
     pool: Pool,
     drafts: Drafts,
     summaries: Summaries,
-    burn_in: int,
-    rounds: int,
-    start: int,
-    stop: int,
-    snapshots: Nodes,
     rng: np.random.Generator,
 ) -> None:
-    prior, kept = priors[0], rounds - burn_in
-    for done in range(start, stop):
-        learn(dag, prior, tables.logs, summaries, done >= HELD_ROUNDS, rng)
+    prior = priors[0]
+    for place in places:
+        learn(dag, prior, tables.logs, summaries, rng)
         for _ in range(SWEEPS_PER_ROUND):
             sweep(dag, prior, data, tables, pool, drafts, rng)
-        if done >= burn_in:
-            # With fewer snapshots than rounds, each is overwritten until its last round.
-            snapshot = snapshots[(done - burn_in) * len(snapshots) // kept]
-            for node in range(len(snapshot)):
-                family = dag.families[node]
-                for slot in range(prior.max_parents):
-                    snapshot[node, slot] = family.parents[slot] if slot < family.size else NONE
+        for node in range(len(dag.nodes)):
+            family = dag.families[node]
+            for slot in range(prior.max_parents):
+                graphs[place, node, slot] = family.parents[slot] if slot < family.count else NONE

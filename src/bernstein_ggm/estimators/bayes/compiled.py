@@ -15,6 +15,9 @@ Records: TypeAlias = NDArray[Any]
 Singles: TypeAlias = NDArray[np.float32]
 Nodes: TypeAlias = NDArray[np.int32]
 
+# Node numbers are stored in 32 bits. Widening them keeps each step to one compiled version.
+wide = cast(Callable[[Any], int], np.int64)
+
 
 def step(function: Function) -> Function:
     """Compile a function into the kernels that call it; from Python it runs as it is written.

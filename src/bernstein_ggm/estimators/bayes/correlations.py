@@ -1,7 +1,7 @@
 """The data as the sampler sees them: correlations, in a form that no reordering changes.
 
 A chain is chaotic: a last digit can send it elsewhere. So the variables are put in an order that
-the data decide, and the numbers are rounded far more coarsely than units or row order can move them.
+the data decide, and the numbers are rounded far more coarsely than units or row order move them.
 """
 
 import math
@@ -53,7 +53,7 @@ def distinct_variables(factor: Floats, names: Labels | None) -> tuple[Indices, I
     """
     varying = np.flatnonzero(factor.any(axis=0))
     if names is not None:
-        varying = varying[np.argsort([str(names[v]) for v in varying], kind="stable")]
+        varying = varying[np.argsort([str(names[v]) for v in varying.tolist()], kind="stable")]
     columns = factor[:, varying]
     key = np.einsum("ij,ij->j", np.linalg.multi_dot([columns, columns.T, columns]), columns)
     order = varying[np.argsort(key.round(8), kind="stable")]

@@ -38,16 +38,16 @@ class Dag(NamedTuple):
 @step
 def copy_without(source: Record, slot: int, family: Record) -> None:
     """Give a family the parents of another, except the one in `slot`, if there is one."""
-    family.size = 0
-    for other in range(source.size):
+    family.count = 0
+    for other in range(source.count):
         if other != slot:
             add_parent(family, source.parents[other])
 
 
 @step
 def add_parent(family: Record, parent: int) -> None:
-    family.parents[family.size] = parent
-    family.size += 1
+    family.parents[family.count] = parent
+    family.count += 1
 
 
 @step
@@ -58,7 +58,7 @@ def update_attraction(dag: Dag, prior: Record, node: int) -> None:
 @step
 def replace_family(dag: Dag, prior: Record, child: int, new: Record) -> None:
     family, links = dag.families[child], dag.links
-    for slot in range(family.size):
+    for slot in range(family.count):
         parent, link = dag.nodes[family.parents[slot]], links[child * SLOTS + slot]
         parent.children -= 1
         update_attraction(dag, prior, family.parents[slot])
@@ -68,9 +68,9 @@ def replace_family(dag: Dag, prior: Record, child: int, new: Record) -> None:
             links[link.previous].next = link.next
         if link.next != NONE:
             links[link.next].previous = link.previous
-    dag.edge_count[0] += new.size - family.size
+    dag.edge_count[0] += new.count - family.count
     dag.families[child] = new
-    for slot in range(new.size):
+    for slot in range(new.count):
         parent, edge = dag.nodes[new.parents[slot]], child * SLOTS + slot
         parent.children += 1
         update_attraction(dag, prior, new.parents[slot])
@@ -87,7 +87,7 @@ def reaches(dag: Dag, start: int, goal: int) -> bool:
     It searches from both ends, and so stops as soon as the smaller side is exhausted.
     """
     nodes, ahead, behind = dag.nodes, dag.queues[0], dag.queues[1]
-    if start == goal or nodes[start].children == 0 or dag.families[goal].size == 0:
+    if start == goal or nodes[start].children == 0 or dag.families[goal].count == 0:
         return start == goal
     ahead[0], behind[0] = start, goal
     nodes[start].mark, nodes[goal].mark = _AHEAD, _BEHIND
@@ -108,7 +108,7 @@ def reaches(dag: Dag, start: int, goal: int) -> bool:
         else:
             family = dag.families[behind[done_behind]]
             done_behind += 1
-            for slot in range(family.size):
+            for slot in range(family.count):
                 parent = family.parents[slot]
                 met |= nodes[parent].mark == _AHEAD
                 if not nodes[parent].mark:

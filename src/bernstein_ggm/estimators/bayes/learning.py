@@ -39,6 +39,7 @@ from bernstein_ggm.estimators.bayes.prior import (
     strength_law,
 )
 
+HELD_ROUNDS = 10  # the graph grows for so long before the hyperparameters follow it
 TREND_STEPS, TAIL_STEPS = 4, 6
 MOST_FAILURES = 100  # of one node's draws from the prior
 NODES_TRIED, WIDEST_STRIDE = 50, 64  # failures are counted on a systematic sample of nodes
@@ -62,19 +63,22 @@ class Summaries(NamedTuple):
 
 @step
 def learn(
-    dag: Dag, prior: Record, logs: Singles, work: Summaries, free: bool, rng: np.random.Generator
+    dag: Dag, prior: Record, logs: Singles, work: Summaries, rng: np.random.Generator
 ) -> None:
-    """Redraw the kinds and, if they are `free`, the hyperparameters."""
+    """Redraw the kinds and, unless they are fixed, the hyperparameters."""
     scale = weigh_kinds(dag, prior, logs[prior.spread], work.evidence[prior.spread % 2])
-    if free:
+    prior.rounds += 1
+    if prior.rounds > HELD_ROUNDS and not prior.fixed:
         _update_effects(dag, prior, logs, scale, work, rng)
         _update_shape(dag, prior, work, rng)
-    for children in range(min(LARGE_HUB + 1, len(dag.nodes) + 1)):
-        strength_law(prior.trend, children, prior.strengths[children])
+    settle_strengths(dag, prior)
     draw_parents_kinds(dag, prior, work, rng)
-    _update_signs(dag, prior, rng)
+    if not prior.fixed:
+        _update_signs(dag, prior, rng)
     draw_other_kinds(dag, prior, rng)
-    settle(dag, prior)
+    settle_attractions(dag, prior)
+    if not prior.fixed:
+        settle_sizes(dag, prior)
 
 
 @step
@@ -89,7 +93,7 @@ def weigh_kinds(dag: Dag, prior: Record, logs: Singles, evidence: Floats) -> flo
             row[kind] = 0
         while edge != NONE:
             family = dag.families[edge // SLOTS]
-            of_edge = logs[family.size - 1, family.bins[edge % SLOTS]]
+            of_edge = logs[family.count - 1, family.bins[edge % SLOTS]]
             for kind in range(KINDS):
                 row[kind] += of_edge[kind]
             edge = dag.links[edge].next
@@ -124,11 +128,21 @@ def draw_other_kinds(dag: Dag, prior: Record, rng: np.random.Generator) -> None:
 
 
 @step
-def settle(dag: Dag, prior: Record) -> None:
-    """Bring the attractions, and their sum Λ, into line with the hyperparameters."""
-    prior.shape[0], prior.shape[1] = popularity_shape(prior.tail, prior.mean_children)
+def settle_strengths(dag: Dag, prior: Record) -> None:
+    for children in range(min(LARGE_HUB, len(dag.nodes)) + 1):
+        strength_law(prior.trend, children, prior.strengths[children])
+
+
+@step
+def settle_attractions(dag: Dag, prior: Record) -> None:
+    prior.urn[0], prior.urn[1] = popularity_shape(prior.tail, prior.mean_children)
     for node in range(len(dag.nodes)):
         update_attraction(dag, prior, node)
+
+
+@step
+def settle_sizes(dag: Dag, prior: Record) -> None:
+    """Λ is set to the sum of the attractions."""
     log_whole = math.log(total(dag.attractions))
     for size in range(prior.max_parents + 1):
         arrangements = math.lgamma(size + 1.0) - size * log_whole
@@ -202,7 +216,7 @@ def _update_shape(dag: Dag, prior: Record, work: Summaries, rng: np.random.Gener
     for node in range(p):
         work.by_children[0, node] = work.by_children[1, node] = 0
     for node in range(p):
-        sizes[dag.families[node].size] += 1
+        sizes[dag.families[node].count] += 1
         work.by_children[0, dag.nodes[node].children] += 1
         most = max(most, dag.nodes[node].children)
     _count_failures(dag, prior, sizes, work, rng)
@@ -222,23 +236,25 @@ def _update_shape(dag: Dag, prior: Record, work: Summaries, rng: np.random.Gener
 def _count_failures(
     dag: Dag, prior: Record, sizes: Floats, work: Summaries, rng: np.random.Generator
 ) -> None:
-    """Draw each node's parents from the prior until they close no cycle, and count the failures.
+    """Draw each node's parents from the prior until they are valid, and count the failures.
 
-    Counted with the graph's own families, they offset the prior's restriction to acyclic graphs.
+    Counted with the graph's own families, they offset the prior's ban on cycles and repeats.
     """
     p, cumulative, whole = len(dag.nodes), work.by_node, 0.0
     for node in range(p):
-        whole += popularity(dag.nodes[node].children, prior.shape[0], prior.shape[1])
+        whole += popularity(dag.nodes[node].children, prior.urn[0], prior.urn[1])
         cumulative[node] = whole
     stride = min(1 + (p - 1) // NODES_TRIED, WIDEST_STRIDE)
     for node in range(below(stride, rng), p, stride):
-        for _ in range(MOST_FAILURES if dag.nodes[node].children else 0):
-            size, cyclic = choose(prior.sizes, rng), False
+        for _ in range(MOST_FAILURES):
+            size, invalid = choose(prior.sizes, rng), False
             for slot in range(size):
                 parent = _first_above(cumulative, rng.random() * whole)
                 work.drawn[slot] = parent
-                cyclic = cyclic or (parent != node and reaches(dag, node, parent))
-            if not cyclic:
+                for earlier in range(slot):
+                    invalid |= work.drawn[earlier] == parent
+                invalid = invalid or reaches(dag, node, parent)
+            if not invalid:
                 break
             sizes[size] += stride
             for slot in range(size):

@@ -14,6 +14,7 @@ from bernstein_ggm.estimators.bayes.compiled import (
     accept,
     below,
     step,
+    wide,
 )
 from bernstein_ggm.estimators.bayes.correlations import Correlations
 from bernstein_ggm.estimators.bayes.dag import (
@@ -61,8 +62,8 @@ def sweep(
         redraw_parent(dag, prior, data, tables, pool, drafts, node, rng)
         # The child must be random: reversing edges in a fixed scan would not keep the posterior.
         child = below(len(dag.nodes), rng)
-        if dag.families[child].size:
-            slot, choice = below(dag.families[child].size, rng), rng.random()
+        if dag.families[child].count:
+            slot, choice = below(dag.families[child].count, rng), rng.random()
             if choice < SWAP_SHARE:
                 swap_ends(dag, prior, data, tables, drafts, child, slot, rng)
             else:
@@ -83,10 +84,10 @@ def redraw_parent(
 ) -> None:
     """Refill one of the child's slots, or a new one, with any node or with none."""
     family, draft = dag.families[child], drafts.families[0]
-    slot = below(min(family.size + 1, prior.max_parents), rng)
-    old = np.int64(family.parents[slot]) if slot < family.size else NONE
+    slot = below(min(family.count + 1, prior.max_parents), rng)
+    old = wide(family.parents[slot]) if slot < family.count else NONE
     copy_without(family, slot, draft)
-    others = draft.size
+    others = draft.count
     factors = tables.proposals[prior.spread, others]
     listed = data.shortlists.shape[1] or len(dag.nodes)
 
@@ -131,12 +132,12 @@ def reverse_edge(
     rng: np.random.Generator,
 ) -> None:
     """Turn an edge round. With `exchange`, its ends also trade their other parents."""
-    parent = np.int64(dag.families[child].parents[slot])
+    parent = wide(dag.families[child].parents[slot])
     of_child, of_parent = dag.families[child], dag.families[parent]
     for_child, for_parent = drafts.families[0], drafts.families[1]
     copy_without(of_child, slot, for_parent if exchange else for_child)
-    copy_without(of_parent, of_parent.size, for_child if exchange else for_parent)
-    if for_parent.size == prior.max_parents:
+    copy_without(of_parent, of_parent.count, for_child if exchange else for_parent)
+    if for_parent.count == prior.max_parents:
         return
     add_parent(for_parent, child)
     measure(for_child, child, data, tables.n, drafts.lower)
@@ -144,14 +145,14 @@ def reverse_edge(
 
     logs = tables.logs[prior.spread]
     lost = attraction(prior, dag.nodes[parent].children - 1, dag.kinds[parent])
-    log_ratio = math.log(dag.attractions[child] / lost * of_child.size / for_parent.size)
+    log_ratio = math.log(dag.attractions[child] / lost * of_child.count / for_parent.count)
     for new, old in ((for_child, of_child), (for_parent, of_parent)):
-        log_ratio += family_score(new, dag.kinds, logs) + prior.log_sizes[new.size]
-        log_ratio -= family_score(old, dag.kinds, logs) + prior.log_sizes[old.size]
+        log_ratio += family_score(new, dag.kinds, logs) + prior.log_sizes[new.count]
+        log_ratio -= family_score(old, dag.kinds, logs) + prior.log_sizes[old.count]
     if not accept(log_ratio, rng):
         return
-    for other in range(of_child.size):
-        if other != slot and reaches(dag, parent, np.int64(of_child.parents[other])):
+    for other in range(of_child.count):
+        if other != slot and reaches(dag, parent, wide(of_child.parents[other])):
             return
     replace_family(dag, prior, child, for_child)
     replace_family(dag, prior, parent, for_parent)
@@ -172,7 +173,7 @@ def swap_ends(
 
     The graph keeps its shape, and so its prior weight.
     """
-    parent = np.int64(dag.families[child].parents[slot])
+    parent = wide(dag.families[child].parents[slot])
     children = dag.nodes[child].children + dag.nodes[parent].children
     if children < 2 or rng.random() * children > SWAP_CHILDREN:
         return
@@ -184,15 +185,15 @@ def swap_ends(
     dag.kinds[child], dag.kinds[parent] = dag.kinds[parent], dag.kinds[child]
     for index in range(count):
         family, draft = dag.families[owners[index]], drafts.families[index]
-        draft.size = family.size
-        for other in range(family.size):
+        draft.count = family.count
+        for other in range(family.count):
             draft.parents[other] = _swapped(family.parents[other], child, parent)
         owners[index] = _swapped(owners[index], child, parent)
-        measure(draft, np.int64(owners[index]), data, tables.n, drafts.lower)
+        measure(draft, wide(owners[index]), data, tables.n, drafts.lower)
         log_ratio += family_score(draft, dag.kinds, logs)
     if accept(log_ratio, rng):
         for index in range(count):
-            replace_family(dag, prior, np.int64(owners[index]), drafts.families[index])
+            replace_family(dag, prior, wide(owners[index]), drafts.families[index])
     else:
         dag.kinds[child], dag.kinds[parent] = dag.kinds[parent], dag.kinds[child]
 

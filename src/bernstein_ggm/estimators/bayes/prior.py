@@ -21,6 +21,8 @@ MAX_PARENTS = 6
 LOG_STRENGTHS = np.log(np.geomspace(0.09, 2.2, 12))  # a parent's median effect size
 POSITIVE_SHARES = (0.02, 0.5, 0.98)  # a parent's chance of a positive effect
 SPREADS = (0.15, 0.25, 0.35, 0.5, 0.7)  # the standard deviation of log size, within a parent
+# With each spread goes a share of edges that are weak, whatever their parent's strength.
+WEAK_SHARES, WEAK_EFFECT, WEAK_SPREAD = (0.0, 0.0, 0.1, 0.25, 0.5), 0.15, 0.5
 STRENGTHS, SIGNS = len(LOG_STRENGTHS), len(POSITIVE_SHARES)
 KINDS = SIGNS * STRENGTHS  # a kind is sign * STRENGTHS + strength
 LARGE_HUB = 63  # more children than this say no more about a parent's strength
@@ -39,15 +41,17 @@ def initial_prior(max_parents: int) -> Records:
         1,
         [
             ("max_parents", np.int64),
+            ("rounds", np.int64),  # of learning, so far
+            ("fixed", np.bool_),
             ("sizes", np.float64, MAX_PARENTS + 1),  # q, up to a factor
             ("signs", np.float64, SIGNS),  # s, up to a factor
             ("trend", np.float64, 3),
             ("spread", np.int64),  # an index into SPREADS
             ("tail", np.float64),
             ("mean_children", np.float64),
-            # The rest follows from the above and from the graph; see `learning.settle`.
+            # The rest follows from the above and from the graph; see `learning`.
             ("strengths", np.float64, (LARGE_HUB + 1, STRENGTHS)),  # Q
-            ("shape", np.float64, 2),
+            ("urn", np.float64, 2),  # (a, b) of g
             ("log_sizes", np.float64, MAX_PARENTS + 1),  # log(q(k) k! / Λ^k)
         ],
     )
@@ -96,7 +100,7 @@ def strength_law(trend: Floats, children: int, chances: Floats) -> None:
 @step
 def attraction(prior: Record, children: int, kind: int) -> float:
     """The factor by which one more child multiplies a parent's part of the weight."""
-    factor = popularity(children, prior.shape[0], prior.shape[1])
+    factor = popularity(children, prior.urn[0], prior.urn[1])
     if children >= LARGE_HUB:
         return factor
     strength = kind % STRENGTHS

@@ -17,6 +17,7 @@ from bernstein_ggm.estimators.bayes.compiled import (
     below,
     locate,
     step,
+    wide,
     total,
 )
 from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky, correlate
@@ -60,7 +61,7 @@ def gather(
             priors[node], cells[node] = dag.attractions[node], dag.kinds[node] * BINS
         return
     for place in range(len(shortlist)):
-        node = np.int64(shortlist[place])
+        node = wide(shortlist[place])
         members[place], pool.places[node] = node, place
         priors[place], cells[place] = dag.attractions[node], dag.kinds[node] * BINS
     tickets = len(dag.nodes) + dag.edge_count[0] - (old != NONE)
@@ -69,7 +70,7 @@ def gather(
         if place == len(shortlist) and old != NONE and _place(pool, len(shortlist), old) == NONE:
             node = old
         else:
-            node = np.int64(_draw_popular(dag, child, old, rng))
+            node = wide(_draw_popular(dag, child, old, rng))
         members[place], priors[place], cells[place] = node, 0, dag.kinds[node] * BINS
         if _place(pool, len(shortlist), node) == NONE:
             chance = (1 + dag.nodes[node].children - (node == old)) / tickets
@@ -91,14 +92,14 @@ def _draw_popular(dag: Dag, child: int, old: int, rng: np.random.Generator) -> i
         if slot == MAX_PARENTS:
             return node
         family = dag.families[node]
-        if slot < family.size and (node != child or family.parents[slot] != old):
+        if slot < family.count and (node != child or family.parents[slot] != old):
             return family.parents[slot]
 
 
 @step
 def bin_partials(pool: Pool, data: Correlations, others: Record, child: int, lower: Floats) -> None:
     """Add to each cell the bin of the member's partial correlation with the child."""
-    size, cells = others.size, pool.cells
+    size, cells = others.count, pool.cells
     count = len(cells)
     others.parents[size] = child
     covariance, variance = pool.rows[_COVARIANCE], pool.rows[_VARIANCE]
@@ -114,7 +115,7 @@ def bin_partials(pool: Pool, data: Correlations, others: Record, child: int, low
         variance[place] = 1
     for slot in range(size):
         loading = pool.rows[slot]
-        correlate(data, np.int64(others.parents[slot]), pool.members, loading)
+        correlate(data, wide(others.parents[slot]), pool.members, loading)
         for earlier in range(slot):
             shared, known = np.float32(lower[slot, earlier]), pool.rows[earlier]
             for place in range(count):
@@ -141,8 +142,8 @@ def _bin(correlation: np.float32) -> np.int32:
 def exclude_relatives(pool: Pool, dag: Dag, listed: int, others: Record, child: int) -> None:
     """Waste no tries on the child itself, its other parents or its children."""
     _exclude(pool, listed, child)
-    for slot in range(others.size):
-        _exclude(pool, listed, np.int64(others.parents[slot]))
+    for slot in range(others.count):
+        _exclude(pool, listed, wide(others.parents[slot]))
     edge = dag.nodes[child].first_edge
     while edge != NONE:
         _exclude(pool, listed, edge // SLOTS)
@@ -182,8 +183,8 @@ def draw_parent(
         for member in range(block * _BLOCK, (block + 1) * _BLOCK):
             if priors[member] > 0 and point >= 0:
                 place, point = member, point - priors[member] * factors[cells[member]]
-        parent, taken = np.int64(pool.members[place]), False
-        for slot in range(others.size):
+        parent, taken = wide(pool.members[place]), False
+        for slot in range(others.count):
             taken |= others.parents[slot] == parent
         if parent == old or not (taken or reaches(dag, child, parent)):
             return parent, place

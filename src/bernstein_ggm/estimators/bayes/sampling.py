@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from bernstein_ggm.estimators.bayes.chain import LEAST_BURN_IN, SWEEPS_PER_ROUND, run_chain
+from bernstein_ggm.estimators.bayes.chain import SWEEPS_PER_ROUND, Chain
 from bernstein_ggm.estimators.bayes.correlations import Correlations
 from bernstein_ggm.estimators.bayes.score import Tables
 from bernstein_ggm.estimators.bayes.tally import Shares, Tally, agreement
@@ -17,6 +17,8 @@ GOOD_AGREEMENT = 0.9
 SOUGHT_AGREEMENT = 0.97
 MOVE_BUDGET = 10_000_000  # parent redraws, of all the added chains together
 LEAST_ADDED, MOST_CHAINS = 6, 64
+LEAST_BURN_IN = 25  # rounds; a fifth of a longer chain
+SNAPSHOTS = 240  # graphs that one chain contributes, at most
 
 
 class Budget(NamedTuple):
@@ -67,8 +69,9 @@ def sample(
                 bar.update(rounds * SWEEPS_PER_ROUND)
 
     def run(chain: int) -> Tally:
-        rng = np.random.default_rng([seed, chain])
-        return run_chain(data, tables, budget.rounds(chain), rng, advance)
+        sampler = Chain(data, tables, np.random.default_rng([seed, chain]))
+        rounds = budget.rounds(chain)
+        return Tally.of(sampler.run(rounds, max(rounds // 5, LEAST_BURN_IN), SNAPSHOTS, advance))
 
     tallies: list[Tally] = []
     chains, enough = budget.first_chains, GOOD_AGREEMENT

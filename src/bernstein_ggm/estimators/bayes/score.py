@@ -22,6 +22,9 @@ from bernstein_ggm.estimators.bayes.prior import (
     MAX_PARENTS,
     POSITIVE_SHARES,
     SPREADS,
+    WEAK_EFFECT,
+    WEAK_SHARES,
+    WEAK_SPREAD,
 )
 
 HALF_BINS = 500
@@ -54,7 +57,11 @@ def log_likelihood_ratio(rho: Floats, r: Floats, n: int | Floats) -> Floats:
 def bayes_factors(n: int, max_parents: int) -> Tables:
     sizes = np.geomspace(0.02, 5, 160)
     distance = (np.log(sizes) - LOG_STRENGTHS[:, None]) / np.array(SPREADS)[:, None, None]
-    size_laws = np.exp(-0.5 * distance**2) + 1e-5
+    own = np.exp(-0.5 * distance**2) + 1e-5
+    weak = np.exp(-0.5 * (np.log(sizes / WEAK_EFFECT) / WEAK_SPREAD) ** 2)
+    weak_share = np.array(WEAK_SHARES)[:, None, None]
+    size_laws = (1 - weak_share) * own / own.sum(axis=2, keepdims=True)
+    size_laws += weak_share * weak / weak.sum()
     tables = []
     for samples in range(n, n - max_parents, -1):  # each other parent costs one sample
         ratios = log_likelihood_ratio(np.tanh(sizes)[:, None], BIN_CENTRES, samples)
@@ -80,7 +87,7 @@ def empty_families(count: int) -> Records:
         count,
         [
             ("overlap", np.float64),
-            ("size", np.int64),
+            ("count", np.int64),
             ("parents", np.int32, MAX_PARENTS + 1),  # `measure` puts the node itself after them
             ("bins", np.int16, MAX_PARENTS),
         ],
@@ -90,7 +97,7 @@ def empty_families(count: int) -> Records:
 @step
 def measure(family: Record, node: int, data: Correlations, n: int, lower: Floats) -> None:
     """Set the family's binned partial correlations and their overlap. `lower` is scratch."""
-    size = family.size
+    size = family.count
     family.parents[size] = node
     cholesky(data, family.parents, size + 1, lower)
     separate = 1.0
@@ -117,6 +124,6 @@ def measure(family: Record, node: int, data: Correlations, n: int, lower: Floats
 def family_score(family: Record, kinds: Nodes, logs: Singles) -> float:
     """`logs` is the table of the current spread."""
     score = family.overlap
-    for slot in range(family.size):
-        score += logs[family.size - 1, family.bins[slot], kinds[family.parents[slot]]]
+    for slot in range(family.count):
+        score += logs[family.count - 1, family.bins[slot], kinds[family.parents[slot]]]
     return score

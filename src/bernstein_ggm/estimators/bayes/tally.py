@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Tally(NamedTuple):
         filled = [np.flatnonzero(parents[:, slot] != NONE) for slot in range(slots)]
 
         def shares(ends: list[tuple[Indices, Indices]]) -> Shares:
-            kind = np.int32 if p * p < 2**31 else np.int64
+            kind: type[np.signedinteger[Any]] = np.int32 if p * p < 2**31 else np.int64
             numbers = [np.minimum(*pair).astype(kind) * p + np.maximum(*pair) for pair in ends]
             joined = np.concatenate([np.empty(0, kind), *numbers], dtype=kind)
             pairs, counts = np.unique(joined, return_counts=True)

@@ -10,16 +10,17 @@ from bernstein_ggm.core.jit import kernel
 from bernstein_ggm.estimators.bayes.compiled import Nodes
 from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky
 from bernstein_ggm.estimators.bayes.score import log_likelihood_ratio
-from bernstein_ggm.estimators.bayes.tally import Shares, Tally
+from bernstein_ggm.estimators.bayes.tally import Tally
 
 NEGLIGIBLE = 0.005
-OFTEN_COPARENTS = 0.2
+OFTEN = 0.2  # the share of graphs from which a pair's partial correlation is examined
+EDGE_COUNTS, COPARENT_COUNTS = (50, 1), (1, 9)  # prior counts of non-zero and zero correlations
 NEIGHBOUR = 0.3  # the probability from which a node is conditioned on
 MOST_NEIGHBOURS = 30
 
-# Five quantiles of the log-normal effect size between co-parents, with either sign.
+# Five quantiles of a log-normal effect size, with either sign.
 _SIZES = np.tanh(0.22 * np.exp(0.5 * np.array([-1.28, -0.52, 0, 0.52, 1.28])))
-COPARENT_CORRELATIONS = np.concatenate([_SIZES, -_SIZES])
+TYPICAL_CORRELATIONS = np.concatenate([_SIZES, -_SIZES])
 
 
 class Edges(NamedTuple):
@@ -35,11 +36,11 @@ class Edges(NamedTuple):
 
 
 def undirected_edges(tally: Tally, data: Correlations, n: int) -> Edges:
-    """A pair is joined if it has a directed edge, or a common child and a partial correlation."""
+    """A pair is joined if it has an edge or a common child, and a partial correlation."""
     p = len(data.shortlists)
     edges, coparents = tally
     pairs = np.union1d(
-        edges.pairs[edges.values >= NEGLIGIBLE], coparents.pairs[coparents.values > OFTEN_COPARENTS]
+        edges.pairs[edges.values >= NEGLIGIBLE], coparents.pairs[coparents.values > OFTEN]
     )
     one, other = np.divmod(pairs.astype(np.int64), p)
     direct = edges.at(pairs)
@@ -51,23 +52,33 @@ def undirected_edges(tally: Tally, data: Correlations, n: int) -> Edges:
     scratch = np.empty(most + 2, np.int32), np.empty((most + 2, most + 2))
     _partial_correlations(data, one, other, *lists, *scratch, partial, given)
 
-    often = indirect > OFTEN_COPARENTS
-    added = _coparent_probability(indirect[often], partial[often], n - given[often])
-    direct[often] += added
-    kept = direct >= NEGLIGIBLE
-    expected = float(edges.values.sum() + added.sum())
-    return Edges(one[kept], other[kept], direct[kept].clip(0, 1), partial[kept], expected)
+    # Both kinds of pair can have no partial correlation: co-parents often, and the ends of an edge
+    # where it only makes up for others that point the wrong way.
+    def confirmed(chance: Floats, prior_counts: tuple[int, int]) -> Floats:
+        often, result = chance > OFTEN, np.zeros(len(chance))
+        shares = _nonzero_share(chance[often], partial[often], n - given[often], prior_counts)
+        result[often] = chance[often] * shares
+        return result
+
+    probability = np.where(direct > OFTEN, confirmed(direct, EDGE_COUNTS), direct)
+    probability += confirmed(indirect, COPARENT_COUNTS)
+    kept = probability >= NEGLIGIBLE
+    expected = float(edges.values.sum() + (probability - direct).sum())
+    return Edges(one[kept], other[kept], probability[kept].clip(0, 1), partial[kept], expected)
 
 
-def _coparent_probability(chance: Floats, partial: Floats, samples: Floats) -> Floats:
-    """Most co-parents have a negligible partial correlation; the share that do not is learnt."""
-    logs = log_likelihood_ratio(COPARENT_CORRELATIONS[:, None], partial, samples)
-    factor = np.exp(np.minimum(logs, 50)).mean(axis=0)
-    share = 0.2
-    for _ in range(50):  # expectation-maximisation, under a Beta(2, 10) prior
-        joined = chance * share * factor / (share * factor + 1 - share)
-        share = (joined.sum() + 1) / (chance.sum() + 10)
-    return joined
+def _nonzero_share(
+    chance: Floats, partial: Floats, samples: Floats, prior_counts: tuple[int, int]
+) -> Floats:
+    """The probability that each partial correlation is not zero, in a mixture fitted by EM."""
+    logs = log_likelihood_ratio(TYPICAL_CORRELATIONS[:, None], partial, samples)
+    factor = np.exp(logs.clip(-50, 50)).mean(axis=0)
+    nonzero, zero = prior_counts
+    overall = nonzero / (nonzero + zero)
+    for _ in range(50):
+        shares = overall * factor / (overall * factor + 1 - overall)
+        overall = (chance @ shares + nonzero) / (chance.sum() + nonzero + zero)
+    return shares
 
 
 def _neighbour_lists(

@@ -1,0 +1,188 @@
+"""The chain against its target, which is worked out here from the formulas of the manual."""
+
+import math
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+from scipy.special import hyp2f1, logsumexp
+
+from bernstein_ggm.core.correlation import standardise
+from bernstein_ggm.estimators.bayes import prior as model
+from bernstein_ggm.estimators.bayes.chain import Chain
+from bernstein_ggm.estimators.bayes.correlations import SHRINKAGE, Correlations
+from bernstein_ggm.estimators.bayes.dag import NONE, Dag, reaches, replace_family
+from bernstein_ggm.estimators.bayes.score import (
+    BIN_CENTRES,
+    BINS,
+    HALF_BINS,
+    Tables,
+    bayes_factors,
+    empty_families,
+)
+from bernstein_ggm.estimators.bayes.tally import Shares, Tally, agreement
+
+N = 14
+
+
+def acyclic_graphs(p, max_parents):
+    choices = [
+        [s for k in range(max_parents + 1) for s in combinations(set(range(p)) - {node}, k)]
+        for node in range(p)
+    ]
+    for graph in product(*choices):
+        placed = set()
+        while ready := {v for v in range(p) if v not in placed and placed.issuperset(graph[v])}:
+            placed |= ready
+        if len(placed) == p:
+            yield graph
+
+
+def family_terms(correlation, child, parents, logs):
+    """The overlap, and each parent's log Bayes factor by kind."""
+    precision = np.linalg.inv(correlation[np.ix_([*parents, child], [*parents, child])])
+    partial = -precision[-1, :-1] / np.sqrt(precision[-1, -1] * precision.diagonal()[:-1])
+    bins = np.rint((partial + 1) * HALF_BINS).astype(int)
+    ratio = np.prod(1 - BIN_CENTRES[bins] ** 2) * precision[-1, -1]
+    overlap = (N - len(parents) - 2) / 2 * np.log(ratio) if len(parents) > 1 else 0
+    return overlap, logs[len(parents) - 1, bins]
+
+
+def exact_posterior(correlation, logs, prior):
+    """The probability of each directed edge and of each number of edges."""
+    p, (a, b) = len(correlation), prior.urn
+    signs = prior.signs / prior.signs.sum()
+    log_kinds = [np.log(np.outer(signs, prior.strengths[c]).ravel()) for c in range(p)]
+    popularity = np.cumsum([0, *(np.log((c + a) ** 2 / (c + 2 * a + b)) for c in range(p))])
+    terms, weights, arrows = {}, [], []
+    for graph in acyclic_graphs(p, prior.max_parents):
+        weight, evidence, arrow = 0.0, np.zeros((p, model.KINDS)), np.zeros((p, p))
+        for child, parents in enumerate(graph):
+            if (child, parents) not in terms:
+                terms[child, parents] = family_terms(correlation, child, parents, logs)
+            overlap, factors = terms[child, parents]
+            weight += overlap + prior.log_sizes[len(parents)]
+            evidence[list(parents)] += factors
+            arrow[child, list(parents)] = 1
+        children = arrow.sum(axis=0).astype(int)
+        by_kind = evidence + [log_kinds[c] for c in children]
+        weights.append(weight + popularity[children].sum() + np.log(np.exp(by_kind).sum(1)).sum())
+        arrows.append(arrow)
+    chances, arrows = np.exp(weights - logsumexp(weights)), np.array(arrows)
+    sizes = np.bincount(arrows.sum(axis=(1, 2)).astype(int), chances, minlength=p * p)
+    return np.tensordot(chances, arrows, 1), sizes
+
+
+def assert_matches_enumeration(data, correlation, tables):
+    p, graphs = len(correlation), 40_000
+    chain = Chain(data, tables, np.random.default_rng(1))
+    prior = chain.priors[0]
+    prior.sizes[:4], prior.signs, prior.spread = [1, 2, 2, 1], [3, 1, 2], 2
+    prior.trend = [-1.2, 0.5, -0.9]
+    chain.fix_hyperparameters()
+    snapshots = chain.run(graphs + 100, burn_in=100, snapshots=graphs)
+    arrows = (snapshots[..., None] == np.arange(p)).sum(axis=2)
+    exact_arrows, exact_sizes = exact_posterior(correlation, tables.logs[prior.spread], prior)
+    sizes = np.bincount(arrows.sum(axis=(1, 2)), minlength=p * p) / graphs
+    assert np.abs(arrows.mean(axis=0) - exact_arrows).max() < 0.015
+    assert np.abs(sizes - exact_sizes).max() < 0.015
+    return exact_arrows
+
+
+@pytest.mark.parametrize(
+    ("p", "max_parents", "shortlist"), [(4, 3, 0), (5, 2, 0), (4, 3, 1), (4, 1, 2)]
+)
+def test_chain_matches_exact_enumeration(p, max_parents, shortlist):
+    values = np.random.default_rng(p).standard_normal((N, p))
+    values[:, 1:3] += values[:, :1] * [1.2, -0.9]
+    values[:, 3] += 0.7 * values[:, 2] + 0.6 * values[:, 1]
+    correlation = np.corrcoef(values.T) * SHRINKAGE
+    np.fill_diagonal(correlation, 1)
+    data = Correlations.of(standardise(values), shortlist)
+    exact = assert_matches_enumeration(data, correlation, bayes_factors(N, max_parents))
+    assert np.ptp(exact[~np.eye(p, dtype=bool)]) > 0.2  # the data matter
+
+
+@pytest.mark.parametrize("shortlist", [0, 1])
+def test_chain_returns_the_prior_under_a_flat_likelihood(shortlist):
+    flat = Tables.of(N, np.zeros((len(model.SPREADS), 3, model.KINDS, BINS)))
+    assert_matches_enumeration(Correlations.of(np.eye(4), shortlist), np.eye(4), flat)
+
+
+def test_hyperparameters_of_effects_return_their_prior_under_a_flat_likelihood():
+    flat = Tables.of(N, np.zeros((len(model.SPREADS), 3, model.KINDS, BINS)))
+    chain = Chain(Correlations.of(np.eye(6)), flat, np.random.default_rng(0))
+    draws = []
+    for _ in range(1500):
+        chain.run(20, burn_in=19, snapshots=1)
+        draws.append(chain.priors.copy())
+    draws = np.concatenate(draws)
+    standard = (draws["trend"] - model.TREND_MEAN) / model.TREND_SD
+    assert np.abs(standard.mean(axis=0)).max() < 0.15
+    assert np.abs(standard.std(axis=0) - 1).max() < 0.1
+    assert np.bincount(draws["spread"]) / len(draws) == pytest.approx([0.2] * 5, abs=0.05)
+
+
+def correlation_density(r, rho, n):
+    """Hotelling's exact density, up to a factor that depends on n alone."""
+    leading = (1 - rho**2) ** ((n - 1) / 2) * (1 - r**2) ** ((n - 4) / 2)
+    return leading / (1 - rho * r) ** (n - 1.5) * hyp2f1(0.5, 0.5, n - 0.5, (1 + rho * r) / 2)
+
+
+@pytest.mark.parametrize(("n", "others", "r"), [(20, 0, 0.6), (20, 2, -0.3), (8, 1, 0.9)])
+def test_bayes_factors_match_integration_of_the_exact_density(n, others, r):
+    strength, sign, spread = 5, 2, 1
+    law = stats.lognorm(model.SPREADS[spread], scale=math.exp(model.LOG_STRENGTHS[strength]))
+    share = model.POSITIVE_SHARES[sign]
+
+    def mixture(z):
+        up, down = (correlation_density(r, s * math.tanh(z), n - others) for s in (1, -1))
+        return law.pdf(z) * (share * up + (1 - share) * down)
+
+    expected = integrate.quad(mixture, 0, 5)[0] / correlation_density(r, 0, n - others)
+    table = bayes_factors(n, 3).logs[spread, others, round((r + 1) * HALF_BINS)]
+    assert math.exp(table[sign * model.STRENGTHS + strength]) == pytest.approx(expected, rel=0.02)
+
+
+def test_bayes_factors_stay_finite_for_many_samples():
+    assert np.isfinite(bayes_factors(100_000, 2).logs).all()
+
+
+def test_reaches_matches_the_transitive_closure():
+    rng, p = np.random.default_rng(0), 25
+    dag, prior, family = Dag.empty(p), model.initial_prior(3)[0], empty_families(1)[0]
+    prior.strengths, prior.urn = 1, 1
+    arrows = np.eye(p)
+    for child in [*range(1, p), *rng.integers(1, p, 30)]:  # some families are replaced
+        parents = rng.choice(child, rng.integers(min(child, 3) + 1), replace=False)
+        family.count, family.parents[: len(parents)] = len(parents), parents
+        replace_family(dag, prior, child, family)
+        arrows[:child, child] = np.isin(np.arange(child), parents)
+    found = [[reaches(dag, start, goal) for goal in range(p)] for start in range(p)]
+    assert np.array_equal(found, np.linalg.matrix_power(arrows, p) > 0)
+
+
+def test_products_of_vectors_give_the_chain_of_the_matrix(monkeypatch):
+    factor = standardise(np.random.default_rng(0).standard_normal((N, 60)).cumsum(axis=1))
+    dense = Correlations.of(factor, 8)
+    monkeypatch.setattr("bernstein_ggm.estimators.bayes.correlations.MATRIX_UP_TO", 0)
+    lean = Correlations.of(factor, 8)
+    assert lean.matrix.size == 0
+    assert lean.vectors @ lean.vectors.T == pytest.approx(dense.matrix, abs=1e-4)
+    chains = [Chain(d, bayes_factors(N, 4), np.random.default_rng(0)) for d in (dense, lean)]
+    shares = [Tally.of(chain.run(2000, burn_in=200, snapshots=900)).edges for chain in chains]
+    assert agreement(*shares) > 0.95
+
+
+def test_tally_counts_edges_and_coparents():
+    collider, chain = [[NONE, NONE], [NONE, NONE], [1, 0]], [[2, NONE], [0, NONE], [NONE, NONE]]
+    tally = Tally.of(np.array([collider, chain], np.int32))
+    assert tally.edges.at(np.array([1, 2, 5, 8])).tolist() == [0.5, 1, 0.5, 0]
+    assert tally.coparents.at(np.array([1, 2])).tolist() == [0.5, 0]
+
+
+def test_agreement_is_the_f_of_certain_networks():
+    one, other = (Shares(np.arange(10_000) + shift, np.ones(10_000)) for shift in (0, 3000))
+    assert agreement(one, one) == 1
+    assert agreement(one, other) == pytest.approx(0.7, abs=0.001)
