@@ -15,7 +15,7 @@ from bernstein_ggm.core.errors import InputError, unknown_choice
 from bernstein_ggm.core.methods import METHODS
 from bernstein_ggm.transforms.basic import log_cpm
 
-_MARGINS = ["nonparanormal", "auto_normal", *(t for t in METHODS["transform"] if "_cdf" in t)]
+_MARGINS = ["nonparanormal", *(t for t in METHODS["transform"] if "_cdf" in t)]
 _SMOOTHERS = [name for name, t in METHODS["transform"].items() if ".smoothing:" in t.target]
 
 
@@ -71,7 +71,7 @@ class _Transformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
 class NormalScores(_Transformer):
     """Learns each gene's map to normal scores, and interpolates it for new samples.
 
-    `method` is `nonparanormal`, `auto_normal`, or a smoothed one such as `bernstein_cdf`.
+    `method` is `nonparanormal`, or a smoothed one such as `bernstein_cdf`.
     """
 
     def __init__(

@@ -163,6 +163,7 @@ def test_tables_without_names_lose_no_data(save, frame, counts):
         "a,b\nb,c\n",
         '"source","target","Confidence"\n"a","b","high"\n"b","c","low"\n',
         "a\tb\t1\nb\tc\t1\na\tc\t0\n",
+        "a,b,1.0E+00\nb,c,TRUE\na,c,0.0E+00\n",
         "# A network\n# of three genes\na b\nb   c\n",
         "Known edges\n\nFrom;To;Score\r\na;b;0,5\r\nb;c;0,7\r\n",
         '"","V1","V2"\n"1","a","b"\n"2","b","c"\n',
@@ -179,6 +180,8 @@ def test_edge_lists(save, text):
 def test_edge_lists_keep_a_first_row_that_is_an_edge(save):
     assert read_edge_list(save("gene1,gene2\ngene3,NA\n")) == [("gene1", "gene2"), ("gene3", "NA")]
     assert read_edge_list(save("a pp b c\nd\n", ".sif")) == [("a", "b"), ("a", "c")]
+    with pytest.raises(InputError, match="not marked"):
+        read_edge_list(save("a,b,?\nb,c,1\na,c,0\n"))
     with pytest.raises(InputError, match="no edges"):
         read_edge_list(save("a\nb\n"))
 
@@ -193,6 +196,11 @@ def test_gene_lists(save, text):
 @pytest.mark.parametrize("text", ["id,batch\na,1\nb,2\n", "My samples;\n;\nid;batch;\na; 1;\nb;2;"])
 def test_sample_sheets(save, text):
     assert read_sample_sheet(save(text)) == {"id": ["a", "b"], "batch": ["1", "2"]}
+
+
+def test_names_match_however_their_accents_are_written(frame):
+    data = prepare(frame.rename(columns={"ax": "Prot\u00e9ine"}), genes=["prote\u0301ine", "bx"])
+    assert data.names == ("Prot\u00e9ine", "bx")
 
 
 def test_samples_match_loosely_but_one_to_one():

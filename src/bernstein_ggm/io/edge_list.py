@@ -1,21 +1,22 @@
 """Lists of edges: two columns of names, DREAM gold standards, SIF and adjacency matrices."""
 
 import re
+from math import isnan
 from pathlib import Path
 
 from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.io.labels import plain
+from bernstein_ggm.io.numbers import NumberFormat, looks_numeric
 from bernstein_ggm.io.rows import read_rows, read_small_table
 
 _NODE = "(gene|node|protein|vertex|interactor|name|id|symbol|var|v|x|officialsymbolinteractor)"
 _SOURCE = re.compile(f"(source|from|regulator|tf|parent|bait){_NODE}?|{_NODE}[1a]")
 _TARGET = re.compile(f"(target|to|child|prey){_NODE}?|{_NODE}[2b]")
-_ABSENT, _PRESENT = re.compile(r"0([.,]0*)?|false|no"), re.compile(r"[-+]?1([.,]0*)?|true|yes")
-_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
+_WORDS = {"false": 0.0, "no": 0.0, "true": 1.0, "yes": 1.0}
 
 
 def read_edge_list(path: Path) -> list[tuple[str, str]]:
-    """The pairs of names, in the file's order. Pairs marked 0 in a 0/1 column are left out."""
+    """The pairs of names, in the file's order. Pairs followed by a 0 are left out."""
     edges = _from_sif(path) if ".sif" in path.suffixes else _from_table(path)
     if not edges:
         raise InputError(f"{path} holds no edges. Each line needs the names of two genes.")
@@ -35,26 +36,33 @@ def _from_table(path: Path) -> list[tuple[str, str]]:
     header, body = rows[0], rows[1:]
     if len(body) > 2 and header[1:] == [row[0] for row in body]:
         return _from_matrix(header[1:], [row[1:] for row in body])
-    if len(body) == len(header) > 3 and all(_NUMBER.fullmatch(c) for row in body for c in row):
+    if len(body) == len(header) > 3 and all(looks_numeric(c) for row in body for c in row):
         return _from_matrix(header, body)
     source, target, has_header = _ends(header, body)
     rows = body if has_header else rows
     for row in rows:
         if not (row[source] and row[target]):
             raise InputError(f"The edge {' '.join(row).strip()!r} in {path} lacks a gene's name.")
-    mark = max(source, target) + 1
-    marks = {row[mark].lower() for row in rows} if mark < len(header) else {""}
-    if all(_ABSENT.fullmatch(m) or _PRESENT.fullmatch(m) for m in marks):
-        rows = [row for row in rows if _PRESENT.fullmatch(row[mark].lower())]
-    return [(row[source], row[target]) for row in rows]
+    after = max(source, target) + 1
+    marks = _marks([row[after] if after < len(row) else "" for row in rows])
+    if 0 in marks and 2 * sum(mark in (0, 1) for mark in marks) > len(marks):
+        unclear = [row for row, mark in zip(rows, marks, strict=True) if isnan(mark)]
+        if unclear:
+            raise InputError(f"The pair {' '.join(unclear[0])!r} in {path} is not marked 0 or 1.")
+    return [(row[source], row[target]) for row, mark in zip(rows, marks, strict=True) if mark != 0]
+
+
+def _marks(cells: list[str]) -> list[float]:
+    number = NumberFormat.of(cells)
+    return [_WORDS[c.lower()] if c.lower() in _WORDS else number.read(c) for c in cells]
 
 
 def _from_matrix(names: list[str], cells: list[list[str]]) -> list[tuple[str, str]]:
     return [
         (source, target)
         for source, row in zip(names, cells, strict=True)
-        for target, cell in zip(names, row, strict=True)
-        if cell and source != target and not _ABSENT.fullmatch(cell.lower())
+        for target, mark in zip(names, _marks(row), strict=True)
+        if source != target and abs(mark) > 0
     ]
 
 
@@ -71,7 +79,8 @@ def _ends(first: list[str], body: list[list[str]]) -> tuple[int, int, bool]:
     if not first[0] and len(first) > 2:  # row numbers from R or pandas
         return 1, 2, True
     over_numbers = any(
-        title and not _NUMBER.fullmatch(title) and all(_NUMBER.fullmatch(row[i]) for row in body)
+        title and not looks_numeric(title) and all(looks_numeric(row[i]) for row in body)
         for i, title in enumerate(first)
     )
-    return 0, 1, (bool(body) and over_numbers) or first[0].startswith("#")
+    names_recur = first[0] in elsewhere or first[1] in elsewhere
+    return 0, 1, first[0].startswith("#") or (bool(body) and over_numbers and not names_recur)

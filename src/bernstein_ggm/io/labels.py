@@ -1,6 +1,7 @@
 """What the titles of rows and columns say about them. Patterns are matched to `plain` labels."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _GENE = "(gene|probe|probeset|feature|transcript|protein|locus|orf|tracking|target)"
@@ -48,11 +49,17 @@ COUNTER_SUMMARY = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|Unassigned_\w+"
     r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
 )
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+def folded(name: str) -> str:
+    """A name in one letter case, and with one way of writing each accent."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def plain(label: object) -> str:
     """A label without case or punctuation, for comparing it with known names."""
-    return re.sub(r"[\W_]+", "", str(label).casefold())
+    return _PUNCTUATION.sub("", folded(str(label)))
 
 
 def listing(names: Iterable[object], most: int = 5) -> str:

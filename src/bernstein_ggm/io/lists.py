@@ -37,7 +37,12 @@ def read_gene_list(path: Path) -> list[str]:
             titled = [i for i, title in enumerate(row) if pattern.fullmatch(plain(title))]
             below = [other for other in rows[start + 1 :] if titled and len(other) == len(row)]
             if 2 * len(below) > len(rows) - start - 1:
-                return [other[i] for other in below for i in titled if other[i]]
-    if not rows:
+                return _names([[other[i] for i in titled] for other in below], path)
+    return _names(rows, path)
+
+
+def _names(rows: list[list[str]], path: Path) -> list[str]:
+    names = [cell for row in rows for cell in row if cell]
+    if not names:
         raise InputError(f"The gene list {path} is empty.")
-    return [cell for row in rows for cell in row if cell]
+    return names

@@ -41,6 +41,8 @@ class Table:
         return "" if value != value else repr(value).removesuffix(".0")
 
     def column(self, column: int) -> list[str]:
+        if column in self.text and None not in (cells := self.text[column].tolist()):
+            return cells
         return [self.written(row, column) for row in range(len(self.values))]
 
     def row(self, row: int) -> list[str]:

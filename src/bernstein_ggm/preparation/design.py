@@ -8,7 +8,7 @@ import numpy as np
 from bernstein_ggm.core.arrays import Floats
 from bernstein_ggm.core.dataset import Dataset
 from bernstein_ggm.core.errors import AmbiguousInputError, InputError
-from bernstein_ggm.io.labels import listing, plain
+from bernstein_ggm.io.labels import folded, listing, plain
 from bernstein_ggm.io.numbers import NumberFormat, is_missing
 from bernstein_ggm.io.table import Columns
 from bernstein_ggm.preparation.expression import Expression, require_samples
@@ -88,8 +88,8 @@ def _lacks(cell: str) -> bool:
 
 def _levels(cells: list[str]) -> list[str]:
     """The cells, with one spelling for those that differ in case only."""
-    spelling = {cell.casefold(): cell for cell in sorted(cells, reverse=True)}
-    return [spelling[cell.casefold()] for cell in cells]
+    spelling = {folded(cell): cell for cell in sorted(cells, reverse=True)}
+    return [spelling[folded(cell)] for cell in cells]
 
 
 def _covariate(title: str, cells: list[str], samples: list[str]) -> Floats:

@@ -16,7 +16,7 @@ from bernstein_ggm.preparation.expression import Expression, require_genes, requ
 from bernstein_ggm.preparation.matching import find_title
 from bernstein_ggm.preparation.record import Record
 
-_DECIMAL = re.compile(r"[-+]?\d+[.,]\d+")
+_DECIMAL = re.compile(r"\W*\d+[.,]\d+\W*")
 
 
 @dataclass

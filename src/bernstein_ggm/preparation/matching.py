@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 from bernstein_ggm.core.errors import InputError, unknown_choice
-from bernstein_ggm.io.labels import plain
+from bernstein_ggm.io.labels import folded, plain
 from bernstein_ggm.io.table import Columns
 
 _EXTENSION = re.compile(r"(\.(bam|sam|cram|cel|rcc|fastq|fq|txt|counts|gz))+$", re.IGNORECASE)
@@ -56,12 +56,12 @@ def match_samples(samples: Sequence[str], names: Sequence[str]) -> list[int | No
 
 
 def _loose_gene(name: str) -> str:
-    return re.sub(r"^(ens[a-z]*\d+)\.\d+$", r"\1", name.casefold().removeprefix("'"))
+    return re.sub(r"^(ens[a-z]*\d+)\.\d+$", r"\1", folded(name).removeprefix("'"))
 
 
 def _whole_name(name: str) -> list[str]:
     """Without case, or the changes that R makes to column names."""
-    return [re.sub(r"[\W_]+", ".", re.sub(r"^X(?=\d)", "", name)).casefold()]
+    return [re.sub(r"[\W_]+", ".", folded(re.sub(r"^X(?=\d)", "", name)))]
 
 
 def _file_names(name: str) -> list[str]:
