@@ -11,6 +11,7 @@ Result = TypeVar("Result")
 Row = dict[str, object]  # column heading to cell
 
 MIN_AGREEMENT = 0.99
+_MISSED = ", **missed**"
 
 
 class BenchmarkError(RuntimeError):
@@ -50,14 +51,12 @@ def duration(seconds: float) -> str:
 def ratio(reached: float, target: float) -> str:
     """A speed-up beside its target."""
     figure = f"{reached:,.0f}" if reached >= 100 else f"{reached:.3g}"
-    return f"{figure}× ({target:g}×{'' if reached >= target else ', **missed**'})"
+    return f"{figure}× ({target:g}×{'' if reached >= target else _MISSED})"
 
 
 def at_most(reached: float, limit: float, unit: str) -> str:
     """An amount beside its limit."""
-    return (
-        f"{reached:,.0f} {unit} ({limit:,.0f} {unit}{'' if reached <= limit else ', **missed**'})"
-    )
+    return f"{reached:,.0f} {unit} ({limit:,.0f} {unit}{'' if reached <= limit else _MISSED})"
 
 
 def checked_agreement(agreement: float) -> str:

@@ -99,7 +99,7 @@ class _Subsampled:
 
     data: Dataset
     estimator: PathEstimator
-    rows: list[Indices]
+    rows: Sequence[Indices]
     top: float
 
     def penalties(self, steps: Sequence[int]) -> Floats:
