@@ -10,7 +10,7 @@ from bernstein_ggm.core.correlation import CorrelationKind
 from bernstein_ggm.core.dataset import MIN_SAMPLES, Dataset
 from bernstein_ggm.core.errors import InputError, unknown_choice
 from bernstein_ggm.core.network import Network
-from bernstein_ggm.core.steps import parse_steps
+from bernstein_ggm.core.steps import canonical, parse_steps
 from bernstein_ggm.graphs.generate import Signs, generate
 from bernstein_ggm.selection.fit import (
     Fit,
@@ -50,7 +50,7 @@ def simulate(
     if not 0 <= strength < np.inf:
         raise InputError(f"strength must be a number from 0 up, not {strength!r}.")
     rng = np.random.default_rng(seed)
-    truth = generate(graph.replace("-", "_"), options, p, signs, rng)
+    truth = generate(canonical(graph), options, p, signs, rng)
     return Simulation(draw(truth, strength, n, parse_steps(defects), rng), truth)
 
 

@@ -21,7 +21,8 @@ def entry(**settings):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"Seed": 1}, "'Seed'. Did you mean 'seed'?"),
+        ({"sead": 1}, "'sead'. Did you mean 'seed'?"),
+        ({"Seed": 1, "seed": 2}, "The key 'seed' is given twice"),
         ({"p": [50]}, "'p'. Did you mean 'genes'?"),
         ({"replicates": 0}, "replicates: Input should be greater than or equal to 1"),
         ({"replicates": True}, "replicates: Found True"),
@@ -66,6 +67,16 @@ def test_refusals_name_the_key_and_the_cause(settings, message):
 
 def test_a_users_scenarios_replace_the_defaults():
     assert list(load_config(scenario()).scenarios) == ["mine"]
+
+
+def test_letter_case_and_hyphens_change_nothing():
+    typed = {
+        "Block-Size": "Auto",
+        **scenario(graph="Scale-Free", Signs="MIXED"),
+        **entry(selector="RIC"),
+    }
+    clean = {**scenario(graph="scale_free", signs="mixed"), **entry(selector="ric")}
+    assert load_config(typed).model_dump() == load_config(clean).model_dump()
 
 
 def test_a_repeated_key_is_refused(tmp_path):

@@ -50,6 +50,10 @@ NETWORK_REPORTS = [
 
 onstart:
     refusing(claim_folder)(FOLDER)
+    if workflow.local_exec:
+        # The limit on submissions keeps one timer going per finished job, which soon costs more
+        # than the jobs do.
+        workflow.scheduler.job_rate_limiter = None
 
 
 def script(name):

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from bernstein_ggm.core import registry
 from bernstein_ggm.core.errors import InputError, unknown_choice
 from bernstein_ggm.core.methods import METHODS
-from bernstein_ggm.core.steps import Step
+from bernstein_ggm.core.steps import Step, canonical
 from bernstein_ggm.graphs.generate import Signs
 from bernstein_ggm.selection.estimate import WHOLE_PATH
 from bernstein_ggm.selection.fit import Fit
@@ -26,6 +26,7 @@ from bernstein_ggm.study.fields import (
     TableNumber,
     Transforms,
     Whole,
+    Word,
     as_list,
     label,
     require_distinct,
@@ -44,9 +45,9 @@ Cap = Annotated[Whole, Field(ge=0)]
 
 
 def _checked_block_size(given: Any) -> Any:
-    if given != "auto" and not (str(given).isdecimal() and int(given) > 0):
+    if canonical(given) != "auto" and not (str(given).isdecimal() and int(given) > 0):
         raise InputError(f"Expected 'auto' or a whole number from 1 up; found {given!r}.")
-    return given
+    return canonical(given)
 
 
 def _checked_version(given: int) -> int:
@@ -75,11 +76,11 @@ class Condition(Section):
 class Entry(Section):
     """A fit and its scorer, perhaps for some of the transforms or printed tables only."""
 
-    estimator: str
-    selector: str | None = None
+    estimator: Word
+    selector: Word | None = None
     penalty: Number | None = None
     options: dict[str, Any] = {}
-    scorer: str | None = None
+    scorer: Word | None = None
     transforms: Annotated[list[str], BeforeValidator(as_list)] | None = None
     printed_tables: Annotated[list[TableNumber], BeforeValidator(as_list)] | None = None
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
+from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -10,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from bernstein_ggm.core import registry
 from bernstein_ggm.core.errors import InputError, unknown_choice
 from bernstein_ggm.core.methods import Kind
-from bernstein_ggm.core.steps import Step, parse_step, parse_steps
+from bernstein_ggm.core.steps import Step, canonical, parse_step, parse_steps
 
 # The keys are words, because Snakemake's --config takes no key of one letter.
 _SYMBOLS = {"n": "samples", "p": "genes"}
@@ -26,20 +27,32 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
-        if isinstance(given, Mapping):
-            check_keys(given, {name: f.annotation for name, f in cls.model_fields.items()})
-        return given
+        if not isinstance(given, Mapping):
+            return given
+        return known_keys(given, {name: f.annotation for name, f in cls.model_fields.items()})
 
 
-def check_keys(given: Mapping[str, Any], types: Mapping[str, Any]) -> None:
-    for key, value in given.items():
+def known_keys(given: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, Any]:
+    """The mapping with its keys and choices in their canonical spelling."""
+    require_distinct("key", map(canonical, given))
+    known = {canonical(key): value for key, value in given.items()}
+    for key, value in known.items():
         if key not in types:
             if _SYMBOLS.get(key) in types:
                 raise InputError(f"Unknown key {key!r}. Did you mean {_SYMBOLS[key]!r}?")
             raise InputError(unknown_choice("key", key, types))
-        choices = get_args(types[key]) if get_origin(types[key]) is Literal else ()
-        if choices and value not in choices:
-            raise InputError(unknown_choice(key, value, choices))
+        if choices := _choices(types[key]):
+            known[key] = canonical(value)
+            if known[key] not in choices and value is not None:
+                raise InputError(unknown_choice(key, value, choices))
+    return known
+
+
+def _choices(annotation: Any) -> tuple[Any, ...]:
+    """Those of `Literal[...]` and of `Literal[...] | None`."""
+    if NoneType in get_args(annotation):
+        annotation = get_args(annotation)[0]
+    return get_args(annotation) if get_origin(annotation) is Literal else ()
 
 
 def label(name: str, options: Mapping[str, Any]) -> str:
@@ -108,6 +121,7 @@ WrittenSteps = WrittenStep | list[WrittenStep]
 
 Whole = Annotated[int, BeforeValidator(not_boolean)]
 Number = Annotated[float, BeforeValidator(not_boolean)]
+Word = Annotated[str, AfterValidator(canonical)]
 Name = Annotated[str, AfterValidator(_checked_name)]
 SampleCount = Annotated[Whole, Field(ge=3, le=10_000)]
 GeneCount = Annotated[Whole, Field(ge=2, le=10_000)]

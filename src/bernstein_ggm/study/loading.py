@@ -21,6 +21,7 @@ from bernstein_ggm.simulation.draw import draw
 from bernstein_ggm.study import PAPER
 from bernstein_ggm.study.cells import Cell, cells_of
 from bernstein_ggm.study.config import Config
+from bernstein_ggm.study.fields import known_keys
 from bernstein_ggm.transforms.chain import apply_chain
 
 REHEARSED_GENES = 8
@@ -29,7 +30,7 @@ REHEARSED_GENES = 8
 def with_defaults(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Each of the user's keys replaces the default as a whole."""
     defaults = yaml.safe_load((workflow_root() / "config" / "config.yaml").read_bytes())
-    return {**defaults, **settings}
+    return {**defaults, **known_keys(settings, dict.fromkeys(defaults))}
 
 
 def load_config(settings: Mapping[str, Any]) -> Config:

@@ -13,7 +13,7 @@ from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.core.methods import Kind
 from bernstein_ggm.core.steps import parse_steps
 from bernstein_ggm.selection.fit import Fit
-from bernstein_ggm.study.fields import Name, as_list, check_keys, not_boolean
+from bernstein_ggm.study.fields import Name, as_list, known_keys, not_boolean
 
 
 @dataclass(frozen=True, kw_only=True, config={"coerce_numbers_to_str": True})
@@ -41,7 +41,7 @@ def _completed(written: Any) -> Any:
     entry = dict(written) if isinstance(written, Mapping) else {"table": written}
     hints = get_type_hints(_NamedJob)
     types = {field.name: hints[field.name] for field in fields(_NamedJob)}
-    check_keys(entry, types)
+    entry = known_keys(entry, types)
     for key, value in entry.items():
         entry[key] = as_list(value) if get_origin(types[key]) is tuple else not_boolean(value)
     return {"name": Path(str(entry.get("table"))).name.partition(".")[0], **entry}
