@@ -144,6 +144,12 @@ def test_numeric_gene_ids_beside_counts_are_names(save, counts, corner):
     assert (data.n, data.names[:2]) == (12, ("100", "107"))
 
 
+@pytest.mark.parametrize("corner", ["", "Mouse", "rat_id"])
+def test_numeric_sample_ids_beside_counts_are_names(save, counts, corner):
+    table = counts.T.set_axis(np.arange(12) * 7 + 100).rename_axis(corner)
+    assert prepare(read_table(save(table)), genes_in="columns").names == tuple(counts.index)
+
+
 def test_numeric_sample_names_above_counts_are_a_header(save, counts):
     table = counts.set_axis(np.arange(12) * 5 % 12 + 100, axis=1).rename_axis("miRNA")
     data = prepare(read_table(save(table)), genes_in="rows")
@@ -187,7 +193,15 @@ def test_edge_lists_keep_a_first_row_that_is_an_edge(save):
 
 
 @pytest.mark.parametrize(
-    "text", ["a\nNA\nc\n", "a, NA, c", "a NA c", "Gene\r\na\r\n\r\nNA\r\nc", "n,id\n1,a\n2,NA\n3,c"]
+    "text",
+    [
+        "a\nNA\nc\n",
+        "a, NA, c",
+        "a NA c",
+        "a,0.5\nNA,2\nc,1",
+        "Gene\r\na\r\n\r\nNA\r\nc",
+        "n,id\n1,a\n2,NA\n3,c",
+    ],
 )
 def test_gene_lists(save, text):
     assert read_gene_list(save(text)) == ["a", "NA", "c"]

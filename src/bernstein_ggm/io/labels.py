@@ -7,8 +7,8 @@ from collections.abc import Iterable
 _GENE = "(gene|probe|probeset|feature|transcript|protein|locus|orf|tracking|target)"
 _SOURCE = "(ensembl|ensg|entrez|ncbi|hgnc|mgi|refseq|uniprot|hugo|affy|external|official)"
 _ID = "(stableid|id|identifier|name|symbol|accession|number|no|tag)"
-_SAMPLE = "(sample|patient|subject|array|specimen|individual|donor|barcode)"
-_SAMPLE_ID = f"({_SAMPLE}|run|cell|library|mouse){_ID}s?"
+_SAMPLE = "(sample|patient|subject|array|specimen|individual|donor|barcode|mouse|animal)"
+_SAMPLE_ID = f"({_SAMPLE}|run|cell|library){_ID}s?"
 
 # Titles of a column of names. The last is strict enough for numbers: IDS and NOS are genes.
 GENE_TITLE = re.compile(f"{_SOURCE}?{_GENE}s?({_ID}s?)?|{_SOURCE}({_ID}s?)?|symbols?|idref")

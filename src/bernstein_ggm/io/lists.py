@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.io.labels import GENE_TITLE, NAME_TITLE, plain
+from bernstein_ggm.io.numbers import looks_numeric
 from bernstein_ggm.io.rows import read_rows, read_small_table
 from bernstein_ggm.io.table import Columns
 
@@ -27,7 +28,7 @@ def _likeness_to_header(row: list[str]) -> tuple[bool, bool]:
 
 
 def read_gene_list(path: Path) -> list[str]:
-    """The columns that are titled as genes; without such a title, every cell of the file."""
+    """The columns that are titled as genes; without such a title, every cell but scores."""
     rows = [[cell.strip() for cell in cells] for _, cells in read_rows(path)]
     rows = [row for row in rows if not row[0].startswith("#")]
     if len(rows) == 1 and len(rows[0]) == 1:
@@ -38,6 +39,8 @@ def read_gene_list(path: Path) -> list[str]:
             below = [other for other in rows[start + 1 :] if titled and len(other) == len(row)]
             if 2 * len(below) > len(rows) - start - 1:
                 return _names([[other[i] for i in titled] for other in below], path)
+    if len(rows) > 1:
+        rows = [[row[0], *(cell for cell in row[1:] if not looks_numeric(cell))] for row in rows]
     return _names(rows, path)
 
 

@@ -16,6 +16,7 @@ from bernstein_ggm.preparation.expression import Expression, require_genes, requ
 from bernstein_ggm.preparation.matching import find_title
 from bernstein_ggm.preparation.record import Record
 
+_ENDS_IN_ID = re.compile(r"([-_. ](?i:id)|[a-z]I[dD])$")
 _DECIMAL = re.compile(r"\W*\d+[.,]\d+\W*")
 
 
@@ -148,6 +149,7 @@ class Layout:
         stems = [plain(title).rstrip("0123456789") for title in self.table.header[:2]]
         apart = (rest % 1 > 0).mean() > 0.9 if rest.size else False
         apart = apart or (genes_in_rows and stems[0] != stems[-1] and first.min() > 0)
+        apart = apart or _ENDS_IN_ID.search(str(self.table.header[0])) is not None
         return 0 if self._first_counts_rows() or (distinct and apart) else None
 
     def _first_is_whole(self) -> bool:

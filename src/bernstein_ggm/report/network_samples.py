@@ -13,9 +13,6 @@ from bernstein_ggm.core.dataset import Dataset
 
 MOST_POINTS = 1500
 
-# Groups count as distinct this many within-group deviations apart. Halving one Gaussian gives 2.7.
-_SEPARATION = 4.5
-
 
 class Point(NamedTuple):
     x: float  # from 0 to 1
@@ -30,10 +27,7 @@ class Components:
     shares: Floats  # of the variance, for the first two
     noise_share: float  # the most that one component of unrelated genes would hold
     groups: list[list[str]]  # the samples of distinct groups, smallest first; or none
-
-    @property
-    def dominant(self) -> bool:
-        return bool(self.shares[0] > max(0.2, 2 * self.noise_share))
+    dominant: bool  # whether the first holds more than noise or one small module would
 
 
 def batch_levels(batches: list[str]) -> list[str]:
@@ -62,7 +56,8 @@ def components(data: Dataset, batches: list[str]) -> Components:
         Point(x[i], y[i], names[i], level[batches[i]] if batches else 0)
         for i in range(0, n, -(-n // MOST_POINTS))
     ]
-    return Components(points, shares[:2], noise, members if len(members) > 1 else [])
+    dominant = bool(shares[0] > max(0.2, 2 * noise, 20 / p))
+    return Components(points, shares[:2], noise, members if len(members) > 1 else [], dominant)
 
 
 def batch_share(data: Dataset, batches: list[str]) -> tuple[float, float]:
@@ -75,6 +70,8 @@ def batch_share(data: Dataset, batches: list[str]) -> tuple[float, float]:
 
 def _groups(scores: Floats) -> Indices:
     """The most k-means clusters that are all well apart, and hold most of the variance."""
+    # In deviations within the groups. Halving one Gaussian gives 2.7, or more in a small sample.
+    separation = 4 + 24 / len(scores)
     for count in range(min(scores.shape[1] + 2, len(scores) // 4), 1, -1):
         groups = _k_means(scores, count)
         if len(set(groups.tolist())) < count:
@@ -82,7 +79,7 @@ def _groups(scores: Floats) -> Indices:
         centres = np.array([scores[groups == group].mean(axis=0) for group in range(count)])
         within = scores - centres[groups]
         steps = [one - other for one, other in combinations(centres, 2)]
-        apart = all(step @ step > _SEPARATION * np.std(within @ step, ddof=count) for step in steps)
+        apart = all(step @ step > separation * np.std(within @ step, ddof=count) for step in steps)
         if apart and (within**2).sum() < 0.5 * (scores**2).sum():
             return groups
     return np.zeros(len(scores), dtype=int)

@@ -63,7 +63,7 @@ function status(query, found) {
   if (query) text += ` at ${found.size > 1 ? counted(found.size, "gene") : data.names[[...found][0]]}`;
   if (data.measure === "probability" && listed.length) {
     const wrong = listed.reduce((sum, edge) => sum + 1 - data.support[edge], 0);
-    text += `; the model expects ${wrong.toFixed(1)} to be false`;
+    text += `; the model expects ${wrong.toLocaleString("en", { maximumFractionDigits: 1 })} to be false`;
   }
   text += ".";
   if (listed.length > MOST_DRAWN) {

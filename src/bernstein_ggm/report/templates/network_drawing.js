@@ -33,6 +33,7 @@ class Drawing {
       return places.get(gene);
     };
     svg.replaceChildren();
+    svg.classList.toggle("empty", !edges.length);
     this.lines = edges.map(edge => {
       const a = placeOf(data.source[edge]), b = placeOf(data.target[edge]);
       neighbours[a].push(b);
@@ -74,7 +75,9 @@ class Drawing {
     const { clientWidth: width, clientHeight: height } = this.svg;
     const x = this.layout.x.map(value => this.left + this.scale * value);
     const y = this.layout.y.map(value => this.top + this.scale * value);
-    const unit = Math.max(1.5, Math.min(5, this.scale / 8));
+    // The pixels from one gene to the next, if they were spread evenly.
+    const room = this.scale * Math.min(1, Math.sqrt(this.layout.width * this.layout.height / x.length));
+    const unit = Math.max(1.5, Math.min(5, room / 8));
     const set = (element, values) =>
       Object.entries(values).forEach(([key, value]) => element.setAttribute(key, value.toFixed(1)));
     this.svg.classList.toggle("zoomed", this.scale > this.fitted);
@@ -83,7 +86,7 @@ class Drawing {
       set(line, { x1: x[a], y1: y[a], x2: x[b], y2: y[b], "stroke-width": thickness });
     }
     // Label as many genes as fit without overlap; in a crowded view, only the best connected.
-    const taken = [], most = this.scale < 45 && this.nodes.length > 80 ? 20 : 200;
+    const taken = [], most = room < 45 && this.nodes.length > 80 ? 20 : 200;
     this.labels.replaceChildren();
     for (const { place, name, degree, circle, found } of this.nodes) {
       const r = Math.max(found ? 4 : 0, unit * Math.min(2.5, 0.75 + 0.25 * Math.sqrt(degree)));
