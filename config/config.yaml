@@ -60,7 +60,8 @@ studies:
       heavy_tails: { defects: heavy_tails }
       outliers: { defects: outliers }
       counts: { defects: counts, transforms: [log, log_cpm] }
-      smooth_signal: { defects: smooth_signal }
+      smooth_signal: { defects: { name: smooth_signal, width: 0.02 } }
+      smooth_noisy: { defects: { name: smooth_signal, width: 0.04, noise: 2 } }
     transforms:
       - none
       - bernstein

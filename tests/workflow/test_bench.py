@@ -29,7 +29,10 @@ def test_the_bench_can_say_each_of_its_verdicts(tmp_path):
     assert list(rows.index[rows["depends_on_row_order"]]) == ["bernstein", "szasz"]
     assert list(rows.index[rows["depends_on_units"]]) == ["szasz"]  # its weights sum to under 1
     page = (tmp_path / "results/bench/report.html").read_text()
-    assert "<p>No. On data with batches" in page and "comes from adjust for batches" in page
+    assert (
+        "<p>No. On data with batches" in page
+        and "adjust has the largest clear gain under batches" in page
+    )
 
 
 def test_the_manuals_own_transform(tmp_path):

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bernstein_ggm.report.study.results import PAPER_OPERATORS, Results, where
-from bernstein_ggm.report.study.words import listed, number, signed, span, tally
+from bernstein_ggm.report.study.words import listed, number, span, tally
 from bernstein_ggm.study import ALL_SCENARIOS, BASELINE
 
 SETTING = ["condition", "n", "p"]
@@ -83,12 +83,21 @@ def _batches(results: Results, rows: pd.DataFrame, batched: list[str]) -> list[s
 
 def _where_they_help(subject: str, rows: pd.DataFrame) -> str:
     places = [
-        f"{condition} at n = {n}, p = {p} ({listed(group['operator'])}; up to "
-        f"{signed(group['difference'].max())} on an area of {number(group['baseline'].iloc[0])})"
-        for (condition, n, p), group in where(rows, verdict="helps").groupby(SETTING, sort=False)
+        f"{_setting(group, rows)}, the gain from {listed(dict.fromkeys(group['operator']))} is "
+        f"{span(group['difference'])} on an area of {span(group['baseline'])}."
+        for _, group in where(rows, verdict="helps").groupby("condition", sort=False)
     ]
-    found = f" It helps under {listed(places)}." if places else ""
-    return f"{tally(rows['verdict'], subject)}.{found}"
+    return " Under ".join([f"{tally(rows['verdict'], subject)}.", *places])
+
+
+def _setting(some: pd.DataFrame, every: pd.DataFrame) -> str:
+    """One condition's name, with its sizes unless it holds at all of them."""
+    sizes = [size for size in ("n", "p") if every[size].nunique() > 1]
+    points = some[sizes].drop_duplicates()
+    if not sizes or len(points) == len(every[sizes].drop_duplicates()):
+        return some["condition"].iloc[0]
+    written = (", ".join(f"{k} = {v}" for k, v in at.items()) for at in points.to_dict("records"))
+    return f"{some['condition'].iloc[0]} ({'; '.join(written)})"
 
 
 def _against_ranks(results: Results, rows: pd.DataFrame, smooth_cdf: pd.DataFrame) -> list[str]:
@@ -103,17 +112,13 @@ def _against_ranks(results: Results, rows: pd.DataFrame, smooth_cdf: pd.DataFram
     ]
 
 
-def instead(advice: list[dict[str, Any]]) -> str:
-    """The transform with the largest gain in each setting, in one sentence."""
-    uses: dict[str, list[str]] = {}
-    for row in advice:
-        best = row["helping"][0]["operator"] if row["helping"] else BASELINE
-        uses.setdefault(best, []).append(f"{row['condition']} (n = {row['n']})")
-    nothing = uses.pop(BASELINE, None)
-    gains = [f"{best} for {listed(dict.fromkeys(places))}" for best, places in uses.items()]
-    return " ".join(
-        [
-            *([f"The largest clear gain comes from {'; '.join(gains)}."] if gains else []),
-            *([f"No step clearly helps for {listed(dict.fromkeys(nothing))}."] if nothing else []),
-        ]
-    )
+def instead(advice: list[dict[str, Any]]) -> list[str]:
+    """A sentence for each transform that has the largest clear gain in some setting."""
+    best = [row["helping"][0]["operator"] if row["helping"] else BASELINE for row in advice]
+    table = pd.DataFrame(advice, columns=SETTING).assign(best=best)
+    sentences = {}
+    for operator, rows in table.groupby("best", sort=False):
+        places = listed(_setting(g, table) for _, g in rows.groupby("condition", sort=False))
+        subject = "No step has a" if operator == BASELINE else f"{operator} has the largest"
+        sentences[operator] = f"{subject} clear gain under {places}."
+    return [sentences[key] for key in sorted(sentences, key=lambda key: key == BASELINE)]
