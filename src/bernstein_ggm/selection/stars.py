@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -19,7 +21,7 @@ Share = Annotated[float, Interval(gt=0, lt=1)]
 _STEPS_PER_DECADE = 9  # as on the default path, whose steps are 0 to 9
 _LAST_STEP = 4 * _STEPS_PER_DECADE  # the path extends this far in either direction
 _PILOT_DISAGREEMENTS = 100  # expected at the threshold; with fewer, two subsamples say too little
-_PILOT_MARGIN = 0.7  # a pilot's instability below this share of the threshold is safely below it
+_PILOT_MARGIN = 0.15  # the relative error allowed for in their estimate of the instability
 _SATURATED = 1.02  # growth in edges per step
 
 
@@ -43,12 +45,8 @@ def stars(
     rng, size = np.random.default_rng(seed), subsample_size(data, share)
     rows = [np.sort(rng.permutation(data.n)[:size]) for _ in range(subsamples)]
     path = _Subsampled(data, estimator, rows, top_penalty(data, threads))
-    start = 0
-    if threshold * data.p**2 / 4 >= _PILOT_DISAGREEMENTS:
-        # Two subsamples show half the instability of many, and skip the start of the path cheaply.
-        pilot = replace(path, rows=rows[:2])
-        start = pilot.last_stable(0, _PILOT_MARGIN * threshold / 2, at_once=3)[0].step
-    votes, reached = path.last_stable(start, threshold, at_once=2)
+    wide = threshold * data.p**2 / 4 >= _PILOT_DISAGREEMENTS
+    votes, reached = path.last_stable(path.likely_steps(threshold) if wide else range(4), threshold)
     if not reached:
         warnings.warn(
             f"StARS found no penalty at which the instability crosses {threshold:g}, and stopped "
@@ -57,7 +55,7 @@ def stars(
         )
     fit = estimator(data, path.penalties([votes.step]))[0]
     details = {"instability": votes.instability, "threshold_reached": reached}
-    return _with_stability(replace(fit, details={**fit.details, **details}), votes.network)
+    return _with_stability(replace(fit, details={**fit.details, **details}), votes.networks)
 
 
 def subsample_size(data: Dataset, share: float | None) -> int:
@@ -76,21 +74,17 @@ class _Votes:
     """The subsamples' networks at one step of the path."""
 
     step: int
-    network: Network  # every pair that some subsample selects, with its mean weight and stability
-    instability: float
-    mean_edges: float
+    networks: Sequence[Network]
 
-    @classmethod
-    def count(cls, step: int, networks: Sequence[Network]) -> "_Votes":
-        p = networks[0].p
-        pairs, which = np.unique(np.concatenate([n.pairs for n in networks]), return_inverse=True)
-        stability = np.bincount(which) / len(networks)
-        weight = np.bincount(which, np.concatenate([n.weight for n in networks])) / len(networks)
-        source, target = np.divmod(pairs, p)
-        converged = all(network.converged for network in networks)
-        union = Network(p, source, target, weight, stability=stability, converged=converged)
-        instability = 8 * float(stability @ (1 - stability)) / (p * (p - 1))
-        return cls(step, union, instability, len(which) / len(networks))
+    @cached_property
+    def instability(self) -> float:
+        pairs, p = np.concatenate([n.pairs for n in self.networks]), self.networks[0].p
+        stability = np.unique_counts(pairs).counts / len(self.networks)
+        return 8 * float(stability @ (1 - stability)) / (p * (p - 1))
+
+    @property
+    def edges(self) -> int:
+        return sum(map(len, self.networks))
 
 
 @dataclass(frozen=True)
@@ -101,63 +95,81 @@ class _Subsampled:
     estimator: PathEstimator
     rows: Sequence[Indices]
     top: float
+    fits: dict[tuple[int, int], Network] = field(default_factory=dict)  # by subsample and step
 
     def penalties(self, steps: Sequence[int]) -> Floats:
         return self.top * 0.1 ** (np.array(steps) / _STEPS_PER_DECADE)
 
-    def last_stable(self, start: int, threshold: float, at_once: int) -> tuple[_Votes, bool]:
+    def likely_steps(self, threshold: float) -> range:
+        """Where the instability crosses the threshold, by two subsamples of usual overlap."""
+        overlaps = np.isin(self.rows[1:], self.rows[0]).sum(axis=1)
+        partner = 1 + int(np.abs(overlaps - len(self.rows[0]) ** 2 / self.data.n).argmin())
+        expected = threshold / 2 / (1 - 1 / len(self.rows))  # of two, when all are at the threshold
+        first = 0
+        for votes in self._falling((0, partner), range(4), at_once=3):
+            if votes.instability >= (1 + _PILOT_MARGIN) * expected:
+                break
+            if votes.instability < (1 - _PILOT_MARGIN) * expected and votes.step <= first + 1:
+                first = votes.step
+        return range(first, votes.step + 1)
+
+    def last_stable(self, likely: range, threshold: float) -> tuple[_Votes, bool]:
         """The last step below the threshold, and whether the next one reaches it."""
-        falling = self._walk(range(start, _LAST_STEP + 1), at_once)
+        everyone = range(len(self.rows))
+        falling = self._falling(everyone, likely, at_once=2)
         stable = next(falling)
         if stable.instability >= threshold:
-            for votes in self._walk(range(start - 1, -_LAST_STEP - 1, -1), 1):
+            for step in range(likely.start - 1, -_LAST_STEP - 1, -1):
+                [votes] = self._votes(everyone, [step])
                 if votes.instability < threshold:
                     return votes, True
             return stable, False
         for votes in falling:
             if votes.instability >= threshold:
                 return stable, True
-            if self._saturated(stable, votes):
-                break
             stable = votes
         return stable, False
 
-    def _saturated(self, before: _Votes, after: _Votes) -> bool:
-        """Whether the networks have stopped growing, although noise now passes the penalty."""
-        noise = self.data.effective_n**-0.5
-        return bool(
-            after.step > _STEPS_PER_DECADE
-            and self.penalties([after.step])[0] < noise
-            and 0 < after.mean_edges <= _SATURATED * before.mean_edges
-        )
+    def _falling(self, subsamples: Sequence[int], steps: range, at_once: int) -> Iterator[_Votes]:
+        """From these steps on, until the networks stop growing at penalties that noise passes."""
+        edges_before, noise = 0, self.data.effective_n**-0.5
+        while steps:
+            for votes in self._votes(subsamples, steps):
+                yield votes
+                if (
+                    votes.step > _STEPS_PER_DECADE
+                    and self.penalties([votes.step])[0] < noise
+                    and 0 < votes.edges <= _SATURATED * edges_before
+                ):
+                    return
+                edges_before = votes.edges
+            steps = range(steps.stop, min(steps.stop + at_once, _LAST_STEP + 1))
 
-    def _walk(self, steps: range, at_once: int) -> Iterator[_Votes]:
-        for first in range(0, len(steps), at_once):
-            batch = steps[first : first + at_once]
-            fits = [self.estimator(self._subsample(r), self.penalties(batch)) for r in self.rows]
-            for step, networks in zip(batch, zip(*fits, strict=True), strict=True):
-                yield _Votes.count(step, networks)
+    def _votes(self, subsamples: Sequence[int], steps: Sequence[int]) -> list[_Votes]:
+        for subsample in subsamples:
+            if new := [step for step in steps if (subsample, step) not in self.fits]:
+                networks = self.estimator(self._dataset(subsample), self.penalties(new))
+                self.fits.update(zip(product([subsample], new), networks, strict=True))
+        return [_Votes(step, [self.fits[s, step] for s in subsamples]) for step in steps]
 
-    def _subsample(self, rows: Indices) -> Dataset:
+    def _dataset(self, subsample: int) -> Dataset:
         """Built afresh each time, so that only one correlation matrix is ever held."""
-        data = self.data
+        data, rows = self.data, self.rows[subsample]
         lost_df = min(data.lost_df * len(rows) // data.n, len(rows) - MIN_SAMPLES)
         return Dataset(data.values[rows], lost_df=lost_df, correlation_kind=data.correlation_kind)
 
 
-def _with_stability(fit: Network, union: Network) -> Network:
-    """The fit with each edge's stability, and with the subsamples' other edges as candidates."""
-    assert union.stability is not None
-    pairs, which = np.unique(np.concatenate([union.pairs, fit.pairs]), return_inverse=True)
-    voted, chosen = which[: len(union)], which[len(union) :]
-    stability, weight = np.zeros((2, len(pairs)))
-    stability[voted], weight[voted] = union.stability, union.weight
+def _with_stability(fit: Network, voters: Sequence[Network]) -> Network:
+    """The fit with each edge's stability; the voters' other edges become candidates."""
+    pairs, which = np.unique(np.concatenate([n.pairs for n in (fit, *voters)]), return_inverse=True)
+    chosen, voted = which[: len(fit)], which[len(fit) :]
+    stability = np.bincount(voted, minlength=len(pairs)) / len(voters)
+    weights = np.concatenate([network.weight for network in voters])
+    weight = np.bincount(voted, weights, len(pairs)) / len(voters)
     weight[chosen] = fit.weight
     source, target = np.divmod(pairs, fit.p)
     candidates = Network(fit.p, source, target, weight, penalty=fit.penalty, stability=stability)
+    converged = all(network.converged for network in (fit, *voters))
     return replace(
-        fit,
-        stability=stability[chosen],
-        candidates=candidates.ranked(),
-        converged=fit.converged and union.converged,
+        fit, stability=stability[chosen], candidates=candidates.ranked(), converged=converged
     )

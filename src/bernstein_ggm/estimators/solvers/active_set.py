@@ -40,6 +40,7 @@ _GUARANTEE = 1e-9  # on the optimality conditions
 _SINGULAR = 1e-14  # a pivot below this is rounding noise
 _FRAGILE = 1e-5  # after a pivot below this, solutions are checked and refined
 _TWIN = 1 - 1e-13  # the correlation of duplicates
+_STAGE = 0.55  # the ratio of the penalties between the stages of a long descent
 _PATIENCE = 8  # stale candidates to try before screening afresh
 _MAX_SCREENS = 1000  # per penalty; about three are usual
 
@@ -96,7 +97,7 @@ def solve_paths(
     """
     lasso, out = pointers(problem), pointers(solutions)
     responses, steps = solutions.counts.shape
-    room, used, size = len(solutions.values), np.int64(0), np.int64(0)
+    room, used, size = len(solutions.values), 0, int(np.int64(0))  # a literal would compile twice
     for response in range(responses):
         own_row = response < len(leniencies)
         leniency = offset(pointers(leniencies), response * lasso.products.p * own_row)
@@ -106,11 +107,8 @@ def solve_paths(
         lasso.members[0], lasso.beta[0], lasso.smallest_pivot[0] = first + response, -1.0, 1.0
         lasso.screen.scale[first + response] = 0
         for step in range(steps):
-            if size:
-                size = _move(
-                    lasso, leniency, size, lasso.pull, penalties[step - 1] - penalties[step]
-                )
-            size, ties, status = _settle(lasso, leniency, size, penalties[step])
+            start = min(penalties[step - 1], 1.0) if step else 1.0  # no correlation exceeds 1
+            size, ties, status = _descend(lasso, leniency, size, start, penalties[step])
             if status == OUT_OF_ROOM or used + size + ties > room:
                 return -1
             count = _record(
@@ -121,8 +119,22 @@ def solve_paths(
         for t in range(size + 1):
             _release(lasso, leniency, lasso.members[t])
             lasso.beta[t] = 0
-        size = np.int64(0)
+        size = 0
     return used
+
+
+@subroutine
+def _descend(
+    lasso: Lasso, leniency: Pointer, size: int, start: float, penalty: float
+) -> tuple[int, int, int]:
+    """Go from one penalty to the next. In one long jump, many would enter only to leave again."""
+    while True:
+        stop = _STAGE * start if _STAGE * start > max(1.3 * penalty, _TOLERANCE) else penalty
+        size = _move(lasso, leniency, size, lasso.pull, start - stop)
+        size, ties, status = _settle(lasso, leniency, size, stop)
+        if stop == penalty or status == OUT_OF_ROOM:
+            return size, ties, status
+        start = stop
 
 
 @subroutine

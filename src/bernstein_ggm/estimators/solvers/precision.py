@@ -23,6 +23,7 @@ class _Pace(NamedTuple):
 
 
 _BOLD = _Pace(1.35, 0.05, 0.3)
+_WARM = _Pace(1.25, 0.05, 0.3)  # a start from a nearby solution needs less overshoot
 _CAUTIOUS = _Pace(1.0, 1e-4, 0.01)  # half as fast, but keeps the estimate positive definite
 
 
@@ -65,7 +66,8 @@ def _solve(
 ) -> tuple[Columns, bool]:
     if penalty >= _SINGLE_PRECISION_FROM:
         columns = _started(matrix, top, penalty, start, np.float32)
-        error = _iterate(columns, _BOLD, _BOLD.first_tolerance * penalty)
+        pace = _BOLD if start is None else _WARM
+        error = _iterate(columns, pace, pace.first_tolerance * penalty)
         if error < _TOLERANCE:
             return columns, True
         start = columns if error < np.inf else start

@@ -18,8 +18,10 @@ from bernstein_ggm.estimators.solvers.threads import map_threads
 Leniencies = Callable[[slice], Floats]
 
 _BLOCK = 128  # responses per task; fixed, so that threads cannot change the rounding
-_ROUGH_MATRIX_FROM = 0.02  # its error would swamp smaller penalties
 _FIRST_CAPACITY = 256  # active variables; doubled when it runs out
+
+# A rough matrix is too coarse for paths that end lower, and not repaid by those that end higher.
+_ROUGH_MATRIX_PENALTIES = (0.02, 0.5)
 
 
 class Coefficients(NamedTuple):
@@ -88,10 +90,9 @@ def regress_all(
 def _products(correlation: Correlation, penalties: Floats) -> Products:
     if not correlation.is_thin:
         return Products.of_matrix(correlation.matrix)
-    repaid = len(penalties) > 1 and correlation.factor.shape[1] <= DENSE_VARIABLES
-    return Products.of_factor(
-        correlation.factor, rough_matrix=repaid and penalties[-1] >= _ROUGH_MATRIX_FROM
-    )
+    lowest, highest = _ROUGH_MATRIX_PENALTIES
+    repaid = lowest <= penalties[-1] <= highest and correlation.factor.shape[1] <= DENSE_VARIABLES
+    return Products.of_factor(correlation.factor, rough_matrix=repaid)
 
 
 @kernel

@@ -76,14 +76,11 @@ def combine(
 ) -> None:
     """out = the sum over t < count of weights[t] times row rows[t] of the table."""
     at, line = 0, lanes(table)
-    while at < length:
-        part = offset(table, at)
-        if length - at > 3 * line:
-            store(out, at, combined_lines(part, stride, rows, weights, count, 4))
-        elif length - at > 2 * line:
-            store(out, at, combined_lines(part, stride, rows, weights, count, 3))
-        elif length - at > line:
-            store(out, at, combined_lines(part, stride, rows, weights, count, 2))
-        else:
-            store(out, at, combined_lines(part, stride, rows, weights, count, 1))
+    while length - at > 3 * line:
+        store(out, at, combined_lines(offset(table, at), stride, rows, weights, count, 4))
         at += 4 * line
+    if length - at > line:
+        store(out, at, combined_lines(offset(table, at), stride, rows, weights, count, 2))
+        at += 2 * line
+    if length > at:
+        store(out, at, combined_lines(offset(table, at), stride, rows, weights, count, 1))

@@ -117,7 +117,7 @@ def load(_: Any, pointer: Any, at: Any) -> Any:
 
 @_intrinsic
 def load_lines(_: Any, pointer: Any, at: Any, lines: Any) -> Any:
-    """Several lines, which stay in registers. `lines` must be a constant."""
+    """Several lines, in registers. `lines` is a constant power of two: others run far slower."""
     return _lines_of(pointer, lines.literal_value)(pointer, types.intp, lines), _emit_load
 
 

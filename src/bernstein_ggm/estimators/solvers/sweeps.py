@@ -48,7 +48,7 @@ class Columns(NamedTuple):
         stride = padded(p, 16)
         stride += 16 * (stride % 64 == 0)  # or a column would fall on few cache sets
         target, covariance, beta = (buffer(p, stride, dtype) for _ in range(3))
-        scratch = np.zeros(stride, np.int32), buffer(1, stride, dtype)
+        scratch = np.zeros(stride + 1, np.int32), buffer(1, stride, dtype)
         lasso = SmallLasso.empty(stride, dtype)
         return cls(penalty, target, covariance, beta, np.ones(p), *scratch, lasso)
 
@@ -136,7 +136,7 @@ def _regress(state: Columns, j: int, stride: int, size: int, tolerance: float) -
         lasso.gradient[t] = state.target[j * stride + members[t]] - lasso.gradient[t]
     if not minimise(lasso, size, width, state.penalty, tolerance):
         return -np.inf
-    active = np.int64(0)
+    active = int(np.int64(0))  # a literal would compile `combine` twice
     for t in range(size):
         beta[members[t]] = value = lasso.x[t]
         members[active], lasso.x[active] = members[t], value
@@ -154,10 +154,15 @@ def _gather_gram(state: Columns, stride: int, size: int, width: int) -> None:
     gram, is_member = state.lasso.gram, state.lasso.sign
     for t in range(width):
         is_member[t] = t < size
-    for t in range(size):
-        row, out = offset(state.covariance, state.members[t] * stride), offset(gram, t * width)
-        for at in range(0, width, lanes(gram)):
-            store(out, at, gather(row, state.members, at) * load(is_member, at))
+    for t in range(0, size, 2):  # two rows share the loads of the indices
+        upper = offset(state.covariance, state.members[t] * stride)
+        lower = offset(state.covariance, state.members[t + 1] * stride)
+        at = 0
+        while at < width:
+            first, second = gather(upper, state.members, at), gather(lower, state.members, at)
+            store(gram, t * width + at, first * load(is_member, at))
+            store(gram, (t + 1) * width + at, second * load(is_member, at))
+            at += lanes(gram)
 
 
 @subroutine
