@@ -1,10 +1,10 @@
 # What the jobs import under `--sdm conda`. The workflow lends them this package itself.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11,<3.14
   - annotated-types >=0.7
+  - charset-normalizer >=3.4
   - filelock >=3.16
   - jinja2 >=3.1
   - matplotlib-base >=3.9
@@ -14,7 +14,7 @@ dependencies:
   - pandas >=2.2
   - platformdirs >=4
   - pydantic >=2.10
-  - python-calamine
+  - python-calamine >=0.12
   - pyyaml >=6
   - scipy >=1.15
   - threadpoolctl >=3.5

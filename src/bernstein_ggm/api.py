@@ -97,7 +97,7 @@ def infer(
     """
     fit = Fit.of(estimator or "bayes", select, penalty, options)
     dataset = _estimable(data, correlation, n, seed, threads)
-    if estimator is None and not dataset.summary:
+    if estimator is None and not (dataset.summary or dataset.prepared):
         dataset = apply_chain(dataset, [("auto_normal", {})])
     return fit.run(dataset, seed=seed, threads=threads, progress=progress)
 

@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+import pytest
 import yaml
 from runs import ROOT, planned, snakemake, write_config
 
@@ -73,3 +74,21 @@ def test_a_users_own_estimators(tmp_path):
     snakemake(tmp_path, "own")
     f = pd.read_csv(tmp_path / "results/own/tables.csv").query("measure == 'f'")["mean"]
     assert len(f) == 3 and f.nunique() == 1 and f.iloc[0] > 0
+
+
+@pytest.mark.parametrize(
+    "bare",
+    [
+        {"transforms": []},
+        {"transforms": ["bbh"], "protocols": {"only": {"estimator": "correlation"}}},
+        {"transforms": ["bbh", "rescale"], "replicates": 1},
+    ],
+)
+def test_reports_of_bare_studies_claim_nothing(tmp_path, bare):
+    scenarios = {"empty": {"graph": {"name": "random", "probability": 0.002}}}
+    study = {"scenarios": scenarios, "genes": 20, **bare}
+    write_config(tmp_path, **study, bayes_replicates=0, studies={"bench": study})
+    snakemake(tmp_path, "paper", "bench")
+    for page in ("report.html", "bench/report.html"):
+        text = re.sub("<[^>]*>", " ", (tmp_path / "results" / page).read_text())
+        assert not re.search(r"\bnan\b|helps in [1-9]|harms in [1-9]", text)

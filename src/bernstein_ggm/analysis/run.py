@@ -36,8 +36,7 @@ def analyse(job: TableJob, out: Path, *, threads: int, progress: bool) -> Analys
         reference = among_genes(known_edges, data, job.reference) if job.reference else None
         network = infer(
             data,
-            # Without a name, `infer` would add normal scores to the user's own transform.
-            job.estimator or ("bayes" if job.transform else None),
+            job.estimator,
             select=job.select,
             penalty=job.penalty,
             seed=job.seed,

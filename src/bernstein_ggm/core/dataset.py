@@ -28,6 +28,7 @@ class Dataset:
     lost_df: int = 0  # degrees of freedom spent on adjustment, beyond the mean
     correlation_kind: CorrelationKind = "pearson"
     summary: tuple[Correlation, int] | None = None  # a correlation and its n, in place of rows
+    prepared: bool = False  # by `prepare`, which has seen to the margins
 
     @property
     def n(self) -> int:

@@ -51,3 +51,4 @@ class Prepared(Dataset):
     """A dataset that `infer` accepts, with the record of how it came from the table."""
 
     record: Record
+    prepared: bool = True
