@@ -14,8 +14,10 @@ dependencies:
   - pandas >=2.2
   - platformdirs >=4
   - pydantic >=2.10
-  - python-calamine >=0.12
   - pyyaml >=6
   - scipy >=1.15
   - threadpoolctl >=3.5
   - tqdm >=4.66
+  - pip
+  - pip:
+      - python-calamine>=0.12

@@ -63,7 +63,8 @@ class FinalJob:
 
         Snakemake then reruns the job exactly when it must, with or without its own metadata.
         """
-        current, name = self.is_current(), f"{ORDERS}/{self.digest}.json"
+        current = self.is_current()
+        name = f"{ORDERS}/{self.digest}/order.json"  # in a new folder: Snakemake caches listings
         order = {
             "digest": self.digest,
             "stamp": self.root / self.outputs["stamp"],
