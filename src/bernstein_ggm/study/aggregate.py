@@ -93,8 +93,8 @@ def _dependences(cells: Iterable[Mapping[str, Any]]) -> dict[tuple[str, int, str
 
 
 def _curve_rows(scored: Scored) -> Iterator[Row]:
-    for point, mean in enumerate(scored.values.mean(axis=0).tolist()):
-        yield {**scored.series._asdict(), "point": point, "mean": mean}
+    for point, values in enumerate(scored.values.T):
+        yield {**scored.series._asdict(), "point": point, "mean": Summary.of(values).mean}
 
 
 def _tidy_lines(scored: Scored, keys: Sequence[str]) -> str:

@@ -57,7 +57,7 @@ def precision_recall(results: Results) -> Iterator[Picture]:
         for (estimator, operator), rows in where(curves, p=p).groupby(
             ["estimator", "operator"], sort=False
         ):
-            curve = rows.pivot_table("mean", "point", "measure")
+            curve = rows.pivot_table("mean", "point", "measure", dropna=False)
             axes.plot(
                 curve["recall_curve"],
                 curve["precision_curve"],
