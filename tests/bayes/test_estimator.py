@@ -8,6 +8,7 @@ from bernstein_ggm import infer, simulate, transform
 from bernstein_ggm.core.errors import ConvergenceWarning, InputError
 from bernstein_ggm.estimators.bayes.estimator import MIN_SAMPLES
 from bernstein_ggm.estimators.bayes.sampling import Budget
+from bernstein_ggm.selection.posterior import best_f
 
 QUICK = {"effort": 0.01, "max_chains": 2}
 
@@ -81,6 +82,11 @@ def test_units_and_order_change_nothing(p, n, defects):
     moved = data * rng.lognormal(0, 3, p)
     moved = (moved + 3 * moved.std()).iloc[rng.permutation(n), rng.permutation(p)]
     assert probabilities(infer(moved, **QUICK)) == probabilities(infer(data, **QUICK))
+
+
+def test_either_rule_can_be_applied_to_the_candidates():
+    direct, later = infer(table(), select="best_f"), best_f(infer(table()).candidates)
+    assert direct.edges.equals(later.edges)
 
 
 def test_a_correlation_matrix_gives_the_network_of_its_data():

@@ -17,8 +17,8 @@ from bernstein_ggm.estimators.bayes.compiled import (
     below,
     locate,
     step,
-    wide,
     total,
+    wide,
 )
 from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky, correlate
 from bernstein_ggm.estimators.bayes.dag import NONE, SLOTS, Dag, reaches

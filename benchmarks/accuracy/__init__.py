@@ -1,0 +1,1 @@
+"""Accuracy of the default estimator beside its peers: `python -m benchmarks.accuracy`."""
