@@ -18,6 +18,7 @@ from bernstein_ggm.estimators.solvers.products import (
     FULL_SCALE,
     Products,
     Screen,
+    are_twins,
     exact_products,
     exceeding,
 )
@@ -39,7 +40,6 @@ _TOLERANCE = 1e-11  # a gradient must exceed its bound by this much to count
 _GUARANTEE = 1e-9  # on the optimality conditions
 _SINGULAR = 1e-14  # a pivot below this is rounding noise
 _FRAGILE = 1e-5  # after a pivot below this, solutions are checked and refined
-_TWIN = 1 - 1e-13  # the correlation of duplicates
 _STAGE = 0.55  # the ratio of the penalties between the stages of a long descent
 _PATIENCE = 8  # stale candidates to try before screening afresh
 _MAX_SCREENS = 1000  # per penalty; about three are usual
@@ -64,7 +64,7 @@ class Lasso(NamedTuple):
     column: Floats  # a candidate's correlations with the members
     direction: Floats
     residual: Floats
-    copies: Floats
+    spare: Floats  # one number per active variable
     smallest_pivot: Floats  # one number
 
     @classmethod
@@ -282,7 +282,7 @@ def _release(lasso: Lasso, leniency: Pointer, variable: int) -> None:
 @subroutine
 def _refine(lasso: Lasso, leniency: Pointer, size: int, penalty: float) -> tuple[int, float]:
     """Undo the drift of the active gradients. Returns the size and the largest error left."""
-    errors, attempts = lasso.copies, 0
+    errors, attempts = lasso.spare, 0
     while True:
         worst = 0.0
         for t in range(size):
@@ -303,23 +303,24 @@ def _record(lasso: Lasso, size: int, ties: int, variables: Pointer, values: Poin
     Duplicates of an active variable share its coefficient equally. Any split is optimal, but only
     this one ignores the order of the columns.
     """
-    count, originals = 0, lasso.screen.found
+    count, originals, copies = 0, lasso.screen.found, lasso.spare
     for t in range(size):
-        lasso.copies[t] = 1
+        copies[t] = 1
     for at in range(ties):
         variable = lasso.screen.found[at]
         if variable >= 0:
             exact_products(lasso.products, variable, lasso.members, size, lasso.column)
             for t in range(size):
-                if abs(lasso.column[t]) > _TWIN and lasso.beta[t] * lasso.pull[t] > 0:
+                nonzero = lasso.beta[t] * lasso.pull[t] > 0
+                if nonzero and are_twins(lasso.products, variable, lasso.members[t], lasso.column[t]):
                     variables[count], values[count], originals[count] = variable, lasso.column[t], t
-                    lasso.copies[t] += 1
+                    copies[t] += 1
                     count += 1
                     break
     for twin in range(count):
-        values[twin] *= lasso.beta[originals[twin]] / lasso.copies[originals[twin]]
+        values[twin] *= lasso.beta[originals[twin]] / copies[originals[twin]]
     for t in range(size):
         if lasso.beta[t] * lasso.pull[t] > 0:
-            variables[count], values[count] = lasso.members[t], lasso.beta[t] / lasso.copies[t]
+            variables[count], values[count] = lasso.members[t], lasso.beta[t] / copies[t]
             count += 1
     return count

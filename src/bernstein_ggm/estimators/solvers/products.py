@@ -24,6 +24,7 @@ from bernstein_ggm.estimators.solvers.simd import (
 
 FULL_SCALE = 2**15 - 1
 _MAGNIFICATION = FULL_SCALE - 1.0  # leaves room for a correlation that rounds above 1
+_TWIN_GAP = 1e-12
 _TILE = 64  # variables that are screened together: two lines
 
 
@@ -118,6 +119,18 @@ def exact_products(
     else:
         for t in range(count):
             out[t] = own[others[t]]
+
+
+@subroutine
+def are_twins(products: Products, one: int, other: int, product: float) -> bool:
+    """Whether two variables are equal up to sign. A product of ±1 shows that to 8 digits only."""
+    if abs(product) < 1 - _TWIN_GAP:
+        return False
+    left = offset(products.exact, one * products.stride)
+    right, gap = offset(products.exact, other * products.stride), 0.0
+    for at in range(products.stride):
+        gap = max(gap, abs(left[at] - product * right[at]))
+    return gap < _TWIN_GAP
 
 
 @subroutine
