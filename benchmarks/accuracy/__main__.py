@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.accuracy.sections import NEED_DATA, SECTIONS, Settings
 from benchmarks.speed.page import _machine
+from bernstein_ggm import infer, simulate
 
 PAGE = Path(__file__).parents[2] / "docs" / "accuracy.md"
 
@@ -43,6 +44,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.data and not (arguments.data / "yeast" / "edges.csv").is_file():
         parser.error(f"{arguments.data} is not laid out as docs/accuracy.md describes.")
+    infer(simulate("hub", 10, seed=0).data)  # compiles, so that no timing includes that
     for name in arguments.only or SECTIONS:
         if name in NEED_DATA and not arguments.data:
             print(f"Section {name} is left as it is: it needs --data.")

@@ -1,5 +1,6 @@
 """The measurements. A section's docstring is its method; it returns a table and its verdicts."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,8 +12,9 @@ import numpy as np
 
 from benchmarks.accuracy import cases, peers
 from benchmarks.accuracy.cases import Case
+from benchmarks.accuracy.cost import cost_of, factor_table
 from benchmarks.speed.measure import Row, duration
-from bernstein_ggm import infer
+from bernstein_ggm import infer, simulate
 from bernstein_ggm.core.network import Network
 from bernstein_ggm.selection.posterior import best_f
 
@@ -102,7 +104,6 @@ def bdgraph(settings: Settings) -> Result:
     speedups = []
     for case in (*cases.paper(), *cases.references(settings.folder)):
         for values, truth in islice(case.datasets(settings.seed), case.name in BDGRAPH_CASES):
-            infer(values[:, :5])  # loads the compiled code
             start = time.process_time()
             own = infer(values, select="best_f")
             fits = {"best_f": (own, time.process_time() - start)}
@@ -151,6 +152,39 @@ def stability(settings: Settings) -> Result:
     return rows, [_at_least("Lower F", min(scores), 0.85)]
 
 
+def cost(settings: Settings) -> Result:
+    """`infer(data, threads=2)` in a new process, once the code is compiled. Wall time includes the
+    start of Python and the imports; CPU time is that of the call alone. The widest table follows
+    hidden factors, on which the chains disagree and spend their whole budget.
+    """
+    tables = {
+        f"scale_free, {n} × {p}": simulate("scale_free", p, n, seed=settings.seed).data
+        for n, p in ((20, 100), (100, 100), (20, 500))
+    }
+    if settings.folder:
+        riboflavin = cases.most_variable(settings.folder, "riboflavin")
+        tables["riboflavin, 71 × 4,088"] = riboflavin.to_numpy()
+    tables["factors, 50 × 20,000"] = factor_table(50, 20_000, settings.seed)
+    load = os.getloadavg()[0]
+    costs = {name: cost_of(values) for name, values in tables.items()}
+    rows: list[Row] = [
+        {
+            "Data": name,
+            "Wall time": duration(spent.wall),
+            "CPU time": duration(spent.cpu),
+            "Peak memory": f"{spent.kilobytes / 1000:,.0f} MB",
+            "Chains": f"{spent.chains:.0f}",
+            "Agreement": f"{spent.agreement:.2f}",
+        }
+        for name, spent in costs.items()
+    ]
+    seconds = costs["scale_free, 20 × 500"].cpu
+    return rows, [
+        _verdict("CPU seconds at 20 × 500", seconds, "at most 1.5", seconds <= 1.5),
+        f"The machine's load average at the start was {load:.1f}.",
+    ]
+
+
 SECTIONS: dict[str, tuple[str, Callable[[Settings], Result]]] = {
     "paper": ("The paper's cells", paper),
     "mixed": ("Mixed signs", mixed),
@@ -159,6 +193,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Settings], Result]]] = {
     "bdgraph": ("BDgraph", bdgraph),
     "noise": ("Pure noise", noise),
     "stability": ("Agreement between seeds", stability),
+    "cost": ("Time and memory", cost),
 }
 NEED_DATA = ("references", "stability")
 

@@ -75,7 +75,7 @@ def test_threads_change_nothing_and_the_seed_does():
 
 
 @pytest.mark.parametrize(
-    ("p", "n", "defects"), [(40, 20, ()), (40, 12, "lognormal"), (720, 20, ()), (2100, 12, ())]
+    ("p", "n", "defects"), [(40, 20, ()), (40, 12, "lognormal"), (1510, 12, ()), (2100, 12, ())]
 )
 def test_units_and_order_change_nothing(p, n, defects):
     rng, data = np.random.default_rng(0), table(p, n, defects=defects)

@@ -13,7 +13,7 @@ from bernstein_ggm.core.arrays import Floats, Indices
 from bernstein_ggm.core.dataset import Labels
 from bernstein_ggm.estimators.bayes.compiled import Nodes, Singles, step
 
-SCAN_ALL_UP_TO = 700  # variables; beyond, a move looks at a shortlist and at a few others
+SCAN_ALL_UP_TO = 1500  # variables; beyond, a move looks at a shortlist and at a few others
 SHORTLIST = 88  # a multiple of 4, as is the number of others
 MATRIX_UP_TO = 2048  # variables; beyond, correlations are computed as they are needed
 SHRINKAGE = 1 - 1e-5  # keeps every submatrix positive definite, in single precision too
