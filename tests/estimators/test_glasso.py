@@ -55,7 +55,8 @@ def test_a_vanishing_penalty_gives_the_partial_correlations():
 
 
 def test_a_solver_that_stops_short_says_so(monkeypatch):
-    monkeypatch.setattr(precision, "_MAX_SWEEPS", 1)
+    for pace in ("_BOLD", "_WARM", "_CAUTIOUS"):
+        monkeypatch.setattr(precision, pace, getattr(precision, pace)._replace(max_sweeps=1))
     with pytest.warns(ConvergenceWarning, match="at penalty 0.1,"):
         networks = path(DATA, "glasso", penalties=[1.0, 0.1])
     assert [network.converged for network in networks] == [True, False]
@@ -67,3 +68,10 @@ def test_the_limit_counts_linked_variables_only(monkeypatch):
     assert len(infer(DATA, "glasso", penalty=second)) == 1
     with pytest.raises(InputError, match="at most 10 variables"):
         infer(DATA, "glasso", penalty=0.1)
+
+
+def test_groups_of_near_duplicates_converge_at_a_small_penalty():
+    rng = np.random.default_rng(1)
+    values = np.tile(rng.normal(size=(80, 10)), 3) + 1e-3 * rng.normal(size=(80, 30))
+    network = infer(values, "glasso", penalty=2e-4)
+    assert network.converged and glasso_residual(values, network) < 1e-5

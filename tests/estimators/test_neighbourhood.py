@@ -117,3 +117,10 @@ def test_a_solver_that_stops_short_says_so(monkeypatch):
     with pytest.warns(ConvergenceWarning, match="at penalty 0.2,"):
         networks = path(DATA, "mb", penalties=[0.5, 0.2])
     assert [network.converged for network in networks] == [True, False]
+
+
+@pytest.mark.parametrize("gap", [1e-6, 1e-7, 1e-8, 1e-9, 1e-11])
+def test_near_duplicates_do_not_pass_for_duplicates(gap):
+    rng = np.random.default_rng(1)
+    values = np.tile(rng.normal(size=(20, 30)), 3) + gap * rng.normal(size=(20, 90))
+    assert lasso_residual(Dataset.of(values), np.array([0.2, 0.014, 0.004])) < 1e-10

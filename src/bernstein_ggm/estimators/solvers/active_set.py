@@ -312,7 +312,9 @@ def _record(lasso: Lasso, size: int, ties: int, variables: Pointer, values: Poin
             exact_products(lasso.products, variable, lasso.members, size, lasso.column)
             for t in range(size):
                 nonzero = lasso.beta[t] * lasso.pull[t] > 0
-                if nonzero and are_twins(lasso.products, variable, lasso.members[t], lasso.column[t]):
+                if nonzero and are_twins(
+                    lasso.products, variable, lasso.members[t], lasso.column[t]
+                ):
                     variables[count], values[count], originals[count] = variable, lasso.column[t], t
                     copies[t] += 1
                     count += 1

@@ -22,7 +22,8 @@ from bernstein_ggm.estimators.solvers.simd import (
 
 _MAX_STEPS = 2000
 _MAX_CONJUGATE_GRADIENTS = 100
-_MAX_HALVINGS = 30
+_PLAIN_HALVINGS = 6
+_MAX_HALVINGS = 40
 _STEP_ACCURACY = 1e-3  # the share of the squared residual that a Newton step may leave
 
 
@@ -109,9 +110,14 @@ def _conjugate_gradients(
 
 @subroutine
 def _take_step(lasso: SmallLasso, width: int) -> bool:
-    """Clip the step at zero, and halve it until the objective falls. False if it never does."""
+    """Clip the step at zero, and shorten it until the objective falls. False if it never does.
+
+    Halving alone would let a variable creep towards zero for ever, so the step that takes the
+    first one exactly there is tried too.
+    """
     move, gram_move, share = lasso.search, lasso.gram_search, 1.0
-    for _ in range(_MAX_HALVINGS):
+    for halvings in range(_MAX_HALVINGS):
+        first_zero = share
         for at in range(0, width, lanes(move)):
             store(move, at, share * load(lasso.step, at))
             store(gram_move, at, share * load(lasso.gram_step, at))
@@ -121,11 +127,14 @@ def _take_step(lasso: SmallLasso, width: int) -> bool:
                 t = at + lowest_bit(crossing)
                 add_multiple(gram_move, -lasso.x[t] - move[t], offset(lasso.gram, t * width), width)
                 move[t] = -lasso.x[t]
+                if lasso.x[t] != 0:
+                    first_zero = min(first_zero, -1.001 * lasso.x[t] / lasso.step[t])
                 crossing &= crossing - 1
         if dot(move, gram_move, width) / 2 <= dot(move, lasso.slope, width):
             for at in range(0, width, lanes(move)):
                 store(lasso.x, at, load(lasso.x, at) + load(move, at))
                 store(lasso.gradient, at, load(lasso.gradient, at) - load(gram_move, at))
             return True
-        share /= 2
+        due = first_zero > share / 2 or halvings >= _PLAIN_HALVINGS
+        share = first_zero if due and first_zero < 0.999 * share else share / 2
     return False

@@ -10,7 +10,7 @@ from bernstein_ggm.core.arrays import Floats, Indices
 from bernstein_ggm.estimators.solvers.sweeps import Columns, sweep
 
 _TOLERANCE = 1.5e-5  # on a sweep's largest change; the optimality conditions are then within 1e-5
-_MAX_SWEEPS = 500
+_STRETCH = 12  # sweeps that settle, then as many that set the direction of an extrapolation
 _SMALLEST_PENALTY = 1e-6  # its solution meets the optimality conditions of any smaller one
 _STEEPEST_FALL = 0.08  # a penalty further below the last solved one is approached in steps
 _SINGLE_PRECISION_FROM = 0.01  # smaller penalties magnify its rounding too much
@@ -20,11 +20,12 @@ class _Pace(NamedTuple):
     relaxation: float
     first_tolerance: float  # of the columns' lassos, as a share of the penalty
     forcing: float  # later, as a share of the last sweep's change
+    max_sweeps: int  # about ten are usual
 
 
-_BOLD = _Pace(1.35, 0.05, 0.3)
-_WARM = _Pace(1.25, 0.05, 0.3)  # a start from a nearby solution needs less overshoot
-_CAUTIOUS = _Pace(1.0, 1e-4, 0.01)  # half as fast, but keeps the estimate positive definite
+_BOLD = _Pace(1.35, 0.05, 0.3, 100)
+_WARM = _Pace(1.25, 0.05, 0.3, 100)  # a start from a nearby solution needs less overshoot
+_CAUTIOUS = _Pace(1.0, 1e-4, 0.01, 3000)  # half as fast, but keeps the estimate positive definite
 
 
 class PartialCorrelations(NamedTuple):
@@ -62,22 +63,24 @@ def solve_path(
 
 
 def _solve(
-    matrix: Floats, top: float, penalty: float, start: Columns | None
+    matrix: Floats, top: float, penalty: float, previous: Columns | None
 ) -> tuple[Columns, bool]:
+    """In single precision as far as that goes, then in double, and as a last resort cautiously."""
+    start, tolerance = previous, _BOLD.first_tolerance * penalty
     if penalty >= _SINGLE_PRECISION_FROM:
-        columns = _started(matrix, top, penalty, start, np.float32)
-        pace = _BOLD if start is None else _WARM
-        error = _iterate(columns, pace, pace.first_tolerance * penalty)
+        columns = _started(matrix, top, penalty, previous, np.float32)
+        error = _iterate(columns, _BOLD if previous is None else _WARM, tolerance)
         if error < _TOLERANCE:
             return columns, True
-        start = columns if error < np.inf else start
-    nearly_solved = start is not None and start.penalty == penalty
-    for pace, origin in ((_BOLD, start), (_CAUTIOUS, None)):
-        columns = _started(matrix, top, penalty, origin, np.float64)
-        first = _CAUTIOUS.first_tolerance if nearly_solved else pace.first_tolerance
-        if _iterate(columns, pace, first * penalty) < _TOLERANCE:
-            return columns, True
-    return columns, False
+        if error < np.inf:
+            start, tolerance = columns, _CAUTIOUS.first_tolerance * penalty
+    columns = _started(matrix, top, penalty, start, np.float64)
+    error = _iterate(columns, _BOLD, tolerance)
+    if error < _TOLERANCE:
+        return columns, True
+    if error == np.inf:
+        columns = _started(matrix, top, penalty, previous, np.float64)
+    return columns, _iterate(columns, _CAUTIOUS, _CAUTIOUS.first_tolerance * penalty) < _TOLERANCE
 
 
 def _started(
@@ -104,15 +107,43 @@ def _started(
 def _iterate(columns: Columns, pace: _Pace, tolerance: float) -> float:
     """Sweep until the error is within the tolerance or rounding stalls it; return that error."""
     rounding = float(np.finfo(columns.target.dtype).eps)
-    relaxation, last_change = 1.0, np.inf
-    for _ in range(_MAX_SWEEPS):
-        change, error = sweep(columns, relaxation, max(tolerance, rounding))
+    last_change, earlier = np.inf, None
+    for done in range(pace.max_sweeps):
+        change, error = sweep(columns, pace.relaxation if done else 1.0, max(tolerance, rounding))
         stalled = 10 * rounding > change > 0.7 * last_change
         if error < _TOLERANCE or error == np.inf or stalled:
             break
-        relaxation, last_change = pace.relaxation, change
-        tolerance = min(tolerance, pace.forcing * change)
+        last_change, forced = change, pace.forcing * change
+        tolerance = max(min(0.7 * tolerance, forced), forced / 10)
+        if (done + 1) % _STRETCH == 0:
+            if earlier is not None:
+                _extrapolate(columns, earlier)
+            earlier = columns.covariance.copy() if earlier is None else None
     return error
+
+
+def _extrapolate(columns: Columns, earlier: Floats) -> None:
+    """Go on in the direction of the last sweeps while the log determinant, the objective, rises.
+
+    Groups of nearly identical variables must move together, which sweeps do only at a crawl.
+    """
+    p = len(earlier)
+    target, now = columns.target[:, :p], columns.covariance[:, :p].astype(np.float64)
+    direction, best = now - earlier[:, :p], -np.inf
+    for length in (0, *4 ** np.arange(7)):
+        moved = target + np.clip(
+            now + length * direction - target, -columns.penalty, columns.penalty
+        )
+        np.fill_diagonal(moved, now.diagonal())
+        try:
+            objective = np.log(np.linalg.cholesky(moved).diagonal()).sum()
+        except np.linalg.LinAlgError:
+            return
+        if objective <= best:
+            return
+        if length:
+            columns.covariance[:, :p] = moved
+        best = objective
 
 
 def _partial_correlations(columns: Columns) -> tuple[Indices, Indices, Floats]:
