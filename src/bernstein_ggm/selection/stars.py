@@ -21,7 +21,7 @@ Share = Annotated[float, Interval(gt=0, lt=1)]
 _STEPS_PER_DECADE = 9  # as on the default path, whose steps are 0 to 9
 _LAST_STEP = 4 * _STEPS_PER_DECADE  # the path extends this far in either direction
 _PILOT_DISAGREEMENTS = 100  # expected at the threshold; with fewer, two subsamples say too little
-_PILOT_MARGIN = 0.15  # the relative error allowed for in their estimate of the instability
+_PILOT_MARGIN = 0.05  # the relative error allowed for in their estimate of the instability
 _SATURATED = 1.02  # growth in edges per step
 
 
