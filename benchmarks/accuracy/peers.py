@@ -14,6 +14,7 @@ from scipy import sparse, stats
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from bernstein_ggm.core.arrays import Floats, Mask
+from bernstein_ggm.core.correlation import Correlation
 from bernstein_ggm.core.network import Network
 
 # A peer returns its graph and the CPU seconds that it took.
@@ -23,7 +24,7 @@ CACHE = user_cache_path("bernstein-ggm-benchmarks") / "accuracy"
 
 
 def pyhuge_mb(criterion: str, values: Floats) -> tuple[Mask, float]:
-    import pyhuge
+    import pyhuge  # type: ignore[import-untyped]
 
     start = time.process_time()
     path = pyhuge.huge(values, method="mb", verbose=False)
@@ -51,7 +52,8 @@ def thresholded_correlation(values: Floats) -> Network:
     """The correlations that pass Benjamini and Hochberg's rule at 0.2."""
     n, p = values.shape
     source, target = np.triu_indices(p, 1)
-    p_values = stats.beta.sf(np.corrcoef(values.T)[source, target] ** 2, 0.5, n / 2 - 1)
+    correlations = Correlation.of(values).matrix[source, target]
+    p_values = stats.beta.sf(correlations**2, 0.5, n / 2 - 1)
     kept = stats.false_discovery_control(p_values) <= 0.2
     return Network.from_ends(p, source[kept], target[kept])
 

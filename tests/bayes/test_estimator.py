@@ -113,7 +113,8 @@ def test_a_copy_is_joined_to_its_original_alone():
     network = infer(table().assign(x=lambda frame: 1 - 2 * frame["g0"]), "bayes")
     edges = network.candidates.edges
     assert edges[edges["target"] == "x"].to_numpy().tolist() == [["g0", "x", -1, 1]]
-    assert f_score(infer(table().assign(x=0), "bayes"), network) > 0.8
+    without = infer(table().assign(x=0), "bayes", select="best_f")
+    assert f_score(without, best_f(network.candidates)) > 0.85
 
 
 def test_collinear_columns_give_finite_results():

@@ -73,8 +73,10 @@ def _canonical_vectors(factor: Floats) -> Singles:
 
 
 @step
-def _product(vectors: Singles, one: int, other: int) -> float:
-    left, right = vectors[one], vectors[other]
+def correlation(data: Correlations, one: int, other: int) -> float:
+    if len(data.matrix):
+        return data.matrix[one, other]
+    left, right = data.vectors[one], data.vectors[other]
     result = np.float32(0)
     for index in range(len(left)):
         result += left[index] * right[index]
@@ -113,10 +115,7 @@ def cholesky(data: Correlations, nodes: Nodes, count: int, lower: Floats) -> Non
     for row in range(count):
         unexplained = 1.0
         for column in range(row):
-            if len(data.vectors):
-                value = float(_product(data.vectors, nodes[row], nodes[column]))
-            else:
-                value = data.matrix[nodes[row], nodes[column]]
+            value = float(correlation(data, nodes[row], nodes[column]))
             for earlier in range(column):
                 value -= lower[row, earlier] * lower[column, earlier]
             lower[row, column] = value / lower[column, column]

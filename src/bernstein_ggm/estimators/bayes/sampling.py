@@ -15,6 +15,7 @@ from bernstein_ggm.estimators.bayes.tally import Shares, Tally, agreement
 GOOD_AGREEMENT = 0.9
 # Chains that stick leave many edges near any threshold, so a stable network takes more agreement.
 SOUGHT_AGREEMENT = 0.97
+SMALL_TABLE = 200  # variables; chains are cheap, so even one that sticks is worth outvoting
 MOVE_BUDGET = 10_000_000  # parent redraws, of all the added chains together
 LEAST_ADDED, MOST_CHAINS = 6, 64
 LEAST_BURN_IN = 25  # rounds; a fifth of a longer chain
@@ -34,7 +35,7 @@ class Budget(NamedTuple):
         def rounds(node_rounds: int, least: int) -> int:
             return min(max(node_rounds // p, least), 300)
 
-        first, added_rounds = 4 if p <= 200 else 2, rounds(60_000, 80)
+        first, added_rounds = 4 if p <= SMALL_TABLE else 2, rounds(60_000, 80)
         affordable = MOVE_BUDGET // (p * added_rounds * SWEEPS_PER_ROUND)
         most = max_chains or min(first + max(affordable, LEAST_ADDED) // 2 * 2, MOST_CHAINS)
         first_rounds, added_rounds = (
@@ -74,7 +75,8 @@ def sample(
         return Tally.of(sampler.run(rounds, max(rounds // 5, LEAST_BURN_IN), SNAPSHOTS, advance))
 
     tallies: list[Tally] = []
-    chains, enough = budget.first_chains, GOOD_AGREEMENT
+    chains = budget.first_chains
+    enough = SOUGHT_AGREEMENT if len(data.shortlists) <= SMALL_TABLE else GOOD_AGREEMENT
     with ThreadPoolExecutor(threads) as workers:
         try:
             while True:

@@ -16,7 +16,7 @@ import numpy as np
 
 from bernstein_ggm.core.arrays import Floats
 from bernstein_ggm.estimators.bayes.compiled import Nodes, Record, Records, Singles, records, step
-from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky
+from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky, correlation
 from bernstein_ggm.estimators.bayes.prior import (
     LOG_STRENGTHS,
     MAX_PARENTS,
@@ -97,8 +97,21 @@ def empty_families(count: int) -> Records:
 @step
 def measure(family: Record, node: int, data: Correlations, n: int, lower: Floats) -> None:
     """Set the family's binned partial correlations and their overlap. `lower` is scratch."""
+    family.parents[family.count], family.overlap = node, 0.0
+    if family.count == 1:
+        family.bins[0] = _bin(correlation(data, family.parents[1], family.parents[0]))
+    elif family.count > 1:
+        _measure_jointly(family, data, n, lower)
+
+
+@step
+def _bin(partial: float) -> int:
+    return int((partial + 1.0) * HALF_BINS + 0.5)
+
+
+@step
+def _measure_jointly(family: Record, data: Correlations, n: int, lower: Floats) -> None:
     size = family.count
-    family.parents[size] = node
     cholesky(data, family.parents, size + 1, lower)
     separate = 1.0
     for slot in range(size):
@@ -112,12 +125,9 @@ def measure(family: Record, node: int, data: Correlations, n: int, lower: Floats
                 value += lower[row, between] * inverse[between]
             inverse[row] = -value / lower[row, row]
             squares += inverse[row] ** 2
-        partial = -inverse[size] / math.sqrt(squares)
-        family.bins[slot] = int((partial + 1) * HALF_BINS + 0.5)
+        family.bins[slot] = _bin(-inverse[size] / math.sqrt(squares))
         separate *= 1 - BIN_CENTRES[family.bins[slot]] ** 2
-    family.overlap = 0.0
-    if size > 1:
-        family.overlap = (n - size - 2) / 2 * math.log(separate / lower[size, size] ** 2)
+    family.overlap = (n - size - 2) / 2 * math.log(separate / lower[size, size] ** 2)
 
 
 @step
