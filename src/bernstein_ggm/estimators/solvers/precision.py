@@ -9,7 +9,11 @@ from numpy.typing import DTypeLike
 from bernstein_ggm.core.arrays import Floats, Indices
 from bernstein_ggm.estimators.solvers.sweeps import Columns, sweep
 
-_TOLERANCE = 1.5e-5  # on a sweep's largest change; the optimality conditions are then within 1e-5
+# On a sweep's estimate of the error, so that the optimality conditions hold to 1e-5. The estimate
+# has less to spare at the small penalties that need double precision.
+_SINGLE_TOLERANCE = 1.5e-5
+_DOUBLE_TOLERANCE = 1e-5
+
 _STRETCH = 12  # sweeps that settle, then as many that set the direction of an extrapolation
 _SMALLEST_PENALTY = 1e-6  # its solution meets the optimality conditions of any smaller one
 _STEEPEST_FALL = 0.08  # a penalty further below the last solved one is approached in steps
@@ -70,17 +74,18 @@ def _solve(
     if penalty >= _SINGLE_PRECISION_FROM:
         columns = _started(matrix, top, penalty, previous, np.float32)
         error = _iterate(columns, _BOLD if previous is None else _WARM, tolerance)
-        if error < _TOLERANCE:
+        if error < _SINGLE_TOLERANCE:
             return columns, True
         if error < np.inf:
             start, tolerance = columns, _CAUTIOUS.first_tolerance * penalty
     columns = _started(matrix, top, penalty, start, np.float64)
     error = _iterate(columns, _BOLD, tolerance)
-    if error < _TOLERANCE:
+    if error < _DOUBLE_TOLERANCE:
         return columns, True
     if error == np.inf:
         columns = _started(matrix, top, penalty, previous, np.float64)
-    return columns, _iterate(columns, _CAUTIOUS, _CAUTIOUS.first_tolerance * penalty) < _TOLERANCE
+    error = _iterate(columns, _CAUTIOUS, _CAUTIOUS.first_tolerance * penalty)
+    return columns, error < _DOUBLE_TOLERANCE
 
 
 def _started(
@@ -105,13 +110,17 @@ def _started(
 
 
 def _iterate(columns: Columns, pace: _Pace, tolerance: float) -> float:
-    """Sweep until the error is within the tolerance or rounding stalls it; return that error."""
+    """Sweep until the error is small or rounding stalls it, and return that error.
+
+    `tolerance` is that of the first sweep's lassos.
+    """
     rounding = float(np.finfo(columns.target.dtype).eps)
+    goal = _SINGLE_TOLERANCE if columns.target.dtype == np.float32 else _DOUBLE_TOLERANCE
     last_change, earlier = np.inf, None
     for done in range(pace.max_sweeps):
         change, error = sweep(columns, pace.relaxation if done else 1.0, max(tolerance, rounding))
         stalled = 10 * rounding > change > 0.7 * last_change
-        if error < _TOLERANCE or error == np.inf or stalled:
+        if error < goal or error == np.inf or stalled:
             break
         last_change, forced = change, pace.forcing * change
         tolerance = max(min(0.7 * tolerance, forced), forced / 10)
