@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from benchmarks.accuracy.sections import NEED_DATA, SECTIONS, Settings
-from benchmarks.speed.page import _machine
+from benchmarks.speed.page import machine
 from bernstein_ggm import infer, simulate
 
 PAGE = Path(__file__).parents[2] / "docs" / "accuracy.md"
@@ -23,7 +23,7 @@ def section_text(name: str, settings: Settings) -> str:
         inspect.getdoc(measure) or "",
         "\n".join(f"| {' | '.join(line)} |" for line in lines),
         "\n".join(f"- {verdict}" for verdict in verdicts),
-        f"`{command}` on {_machine()}.",
+        f"`{command}` on {machine()}.",
     ]
     return "\n\n".join(parts) + "\n"
 

@@ -4,6 +4,7 @@ import argparse
 import shutil
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from benchmarks.speed import page
 from benchmarks.speed.measure import BenchmarkError, Settings
@@ -18,8 +19,9 @@ def main() -> None:
     parser.add_argument(
         "--rscript", default=shutil.which("Rscript"), help="an Rscript that has glassoFast"
     )
+    parser.add_argument("--keep", type=Path, help="run the full study in this folder, and keep it")
     arguments = parser.parse_args()
-    settings = Settings(arguments.quick, arguments.seed, arguments.rscript)
+    settings = Settings(arguments.quick, arguments.seed, arguments.rscript, arguments.keep)
     failures = []
     for name in arguments.only or SECTIONS:
         section = import_module(f"benchmarks.speed.sections.{name}")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -23,6 +24,7 @@ class Settings:
     quick: bool
     seed: int
     rscript: str | None
+    keep: Path | None
 
 
 def timed(

@@ -18,7 +18,7 @@ def section(name: str, method: str, rows: list[Row], settings: Settings) -> str:
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
     cells = [[str(row.get(heading, "")) for heading in headings] for row in rows]
     lines = [f"| {' | '.join(line)} |" for line in [headings, ["---"] * len(headings), *cells]]
-    footer = f"`python -m benchmarks.speed --only {name} --seed {settings.seed}` on {_machine()}."
+    footer = f"`python -m benchmarks.speed --only {name} --seed {settings.seed}` on {machine()}."
     return "\n\n".join([f"## {SECTIONS[name]}", method.strip(), "\n".join(lines), footer]) + "\n"
 
 
@@ -30,7 +30,7 @@ def rewrite(name: str, text: str) -> None:
     PAGE.write_text("\n\n".join([introduction.strip(), *sections]) + "\n", encoding="utf-8")
 
 
-def _machine() -> str:
+def machine() -> str:
     models = re.findall(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "pyhuge"))
     processor = models[0] if models else platform.machine()

@@ -123,11 +123,12 @@ def path(
     if penalties is None:
         from bernstein_ggm.estimators.penalties import default_penalties
 
-        return [named(network, dataset) for network in solve(dataset, default_penalties(dataset))]
+        networks = solve(dataset, default_penalties(dataset, threads=threads))
+        return [named(network, dataset) for network in networks]
     wanted = checked_penalties(penalties).tolist()
     falling = sorted(set(wanted), reverse=True)
-    networks = dict(zip(falling, solve(dataset, np.array(falling)), strict=True))
-    return [named(networks[penalty], dataset) for penalty in wanted]
+    solved = dict(zip(falling, solve(dataset, np.array(falling)), strict=True))
+    return [named(solved[penalty], dataset) for penalty in wanted]
 
 
 def _estimable(

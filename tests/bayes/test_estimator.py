@@ -162,3 +162,10 @@ def test_a_wide_table_needs_no_square_matrix():
     tracemalloc.stop()
     assert len(network) <= 1
     assert peak < 4 * p * p
+
+
+@pytest.mark.parametrize("signs", ["equal", "mixed"])
+def test_the_edges_of_a_hub_have_their_true_signs(signs):
+    drawn = simulate("hub", p=60, n=40, seed=1, signs=signs)
+    agreement = infer(drawn.data).weights.multiply(drawn.graph.weights).data
+    assert len(agreement) > 80 and (agreement > 0).all()

@@ -12,4 +12,6 @@ SECTIONS = {
     "memory": "Peak memory",
     "threads": "Two threads",
     "compilation": "Compile time",
+    "commands": "The command line",
+    "workflow": "The full study",
 }

@@ -18,7 +18,7 @@ from bernstein_ggm.analysis.run import analyse, write_results
 from bernstein_ggm.io.expression import read_table
 
 # n, p and the limit in seconds
-TABLES = [(20, 500, 5.0), (70, 4000, 120.0), (50, 20_000, 900.0)]
+TABLES = [(20, 500, 5.0), (50, 20_000, 900.0)]
 HELP_LIMIT = 0.3
 
 

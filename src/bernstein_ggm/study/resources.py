@@ -1,6 +1,6 @@
 """What a job asks a scheduler for.
 
-The rates are measured on one core and doubled at least; docs/cluster.md has the measurements.
+The rates are at least twice those measured on one core; docs/cluster.md has the measurements.
 """
 
 import math
@@ -11,7 +11,7 @@ BASE_MB = {"graph": 200, "data": 200, "transform": 200, "estimate": 700, "score"
 DENSE_MATRICES = {"graph": 0, "data": 4, "transform": 0, "estimate": 12, "score": 1}
 START_SECONDS = 60
 COMPILE_SECONDS = 240
-FIT_SECONDS = {"glasso": 0.5, "bayes": 10.0}  # at n = 20, p = 500
+FIT_SECONDS = {"glasso": 0.25, "bayes": 10.0}  # at n = 20, p = 500
 OTHER_FIT_SECONDS = 0.05
 FITS_PER_SELECTION = {"stars": 100, "ebic": 10, "path": 2}
 

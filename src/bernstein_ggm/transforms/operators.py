@@ -22,7 +22,7 @@ LOG_ZERO = -1024.0  # its exponential is 0, and unlike -inf it can be multiplied
 
 @dataclass(frozen=True)
 class Operator:
-    """`far_weight(m, x, t)` is the total weight of nodes from t up, for nodes that never reach 1."""
+    """`far_weight(m, x, t)` is the weight of all nodes from t up, if the nodes never reach 1."""
 
     log_coefficient: Callable[[int, Indices], Floats]
     log_base: Callable[[int, Floats], Floats]

@@ -46,11 +46,7 @@ def undirected_edges(tally: Tally, data: Correlations, n: int) -> Edges:
     direct = edges.at(pairs)
     indirect = np.minimum(coparents.at(pairs), 1 - direct)
 
-    partial, given = np.empty(len(pairs)), np.empty(len(pairs))
-    lists = _neighbour_lists(p, one, other, direct + indirect)
-    most = min(n // 3, MOST_NEIGHBOURS)
-    scratch = np.empty(most + 2, np.int32), np.empty((most + 2, most + 2))
-    _partial_correlations(data, one, other, *lists, *scratch, partial, given)
+    partial, given, weight = _partials_and_weights(data, one, other, direct + indirect, n)
 
     # Both kinds of pair can have no partial correlation: co-parents often, and the ends of an edge
     # where it only makes up for others that point the wrong way.
@@ -64,7 +60,28 @@ def undirected_edges(tally: Tally, data: Correlations, n: int) -> Edges:
     probability += confirmed(indirect, COPARENT_COUNTS)
     kept = probability >= NEGLIGIBLE
     expected = float(edges.values.sum() + (probability - direct).sum())
-    return Edges(one[kept], other[kept], probability[kept].clip(0, 1), partial[kept], expected)
+    return Edges(one[kept], other[kept], probability[kept].clip(0, 1), weight[kept], expected)
+
+
+def _partials_and_weights(
+    data: Correlations, one: Indices, other: Indices, closeness: Floats, n: int
+) -> tuple[Floats, Floats, Floats]:
+    """Each pair's sample partial correlation, how many nodes it is given, and the pair's weight.
+
+    Given a hub's many neighbours, few samples leave even the sign to chance. So the weight starts
+    from the correlation given the neighbours of the less connected end alone. The other end's
+    neighbours then change only its size, by the share of that end's spread which they leave.
+    """
+    lists = _neighbour_lists(len(data.shortlists), one, other, closeness)
+    degrees = np.diff(lists[0])
+    ends = np.where(degrees[one] <= degrees[other], (one, other), (other, one))
+    most = min(n // 3, MOST_NEIGHBOURS)
+    scratch = np.empty(most + 2, np.int32), np.empty((most + 2, most + 2))
+    given_both, given_first = np.empty((2, 3, len(one)))
+    _partial_correlations(data, ends[0], ends[1], True, *lists, *scratch, given_both)
+    _partial_correlations(data, ends[0], ends[1], False, *lists, *scratch, given_first)
+    partial, given, spread = given_both
+    return partial, given, given_first[0] * np.minimum(1, spread / given_first[2])
 
 
 def _nonzero_share(
@@ -97,20 +114,24 @@ def _partial_correlations(
     data: Correlations,
     ones: Indices,
     others: Indices,
+    of_both: bool,
     starts: Indices,
     neighbours: Indices,
     closeness: Floats,
     chosen: Nodes,
     lower: Floats,
-    partials: Floats,
-    given: Floats,
+    out: Floats,
 ) -> None:
-    """Each pair's partial correlation given the closest neighbours of either, and their number."""
+    """Condition each pair on the closest neighbours of its first end, or of both.
+
+    The rows of `out` get the partial correlation, the number of neighbours, and the standard
+    deviation that is left of the second end.
+    """
     for pair in range(len(ones)):
         one, other = ones[pair], others[pair]
         left, right, count = starts[one], starts[other], 0
         while count < len(chosen) - 2:
-            has_left, has_right = left < starts[one + 1], right < starts[other + 1]
+            has_left, has_right = left < starts[one + 1], of_both and right < starts[other + 1]
             if has_left and not (has_right and closeness[right] > closeness[left]):
                 node, left = neighbours[left], left + 1
             elif has_right:
@@ -125,4 +146,5 @@ def _partial_correlations(
         chosen[count], chosen[count + 1] = one, other
         cholesky(data, chosen, count + 2, lower)
         shared, own = lower[count + 1, count], lower[count + 1, count + 1]
-        partials[pair], given[pair] = shared / math.sqrt(shared**2 + own**2), count
+        out[0, pair] = shared / math.sqrt(shared**2 + own**2)
+        out[1, pair], out[2, pair] = count, own
