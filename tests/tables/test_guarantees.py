@@ -130,10 +130,14 @@ def test_defects_create_no_edges(defect):
 
 @pytest.mark.parametrize("defect", ["skewed", "scattered gaps", "outlying_samples", "noisy_sample"])
 def test_the_network_survives_defects(defect):
-    simulation = simulate("hub", p=P, n=N, seed=0)
-    true = {frozenset((f"v{a}", f"v{b}")) for a, b in np.argwhere(simulation.adjacency.toarray())}
-    found = edges(framed(DEFECTS[defect](simulation.data.copy(), np.random.default_rng(0))), None)
-    assert 2 * len(found & true) / (len(found) + len(true)) > 0.6
+    """On average: in one dataset, many edges can lie just either side of the threshold."""
+    scores = []
+    for seed in range(3):
+        drawn = simulate("hub", p=P, n=N, seed=seed)
+        true = {frozenset((f"v{a}", f"v{b}")) for a, b in np.argwhere(drawn.adjacency.toarray())}
+        found = edges(framed(DEFECTS[defect](drawn.data.copy(), np.random.default_rng(0))), None)
+        scores.append(2 * len(found & true) / (len(found) + len(true)))
+    assert np.mean(scores) > 0.6
 
 
 def test_adjusting_removes_the_edges_that_batches_make():
