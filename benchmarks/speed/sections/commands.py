@@ -19,7 +19,7 @@ from bernstein_ggm.io.expression import read_table
 
 # n, p and the limit in seconds
 TABLES = [(20, 500, 5.0), (50, 20_000, 900.0)]
-HELP_LIMIT = 0.3
+HELP_LIMIT, DRY_LIMIT = 0.3, 10.0
 
 
 def run(settings: Settings) -> Iterator[Row]:
@@ -27,6 +27,8 @@ def run(settings: Settings) -> Iterator[Row]:
         folder = Path(scratch)
         fastest = min(bernstein_ggm("--help", folder=folder) for _ in range(5))
         yield {"Work": "`--help`", "Time (limit)": _limited(fastest.wall, HELP_LIMIT)}
+        dry = bernstein_ggm("run", "--dry-run", "--config", "replicates=1000", folder=folder)
+        yield {"Work": "Dry run of the full study", "Time (limit)": _limited(dry.wall, DRY_LIMIT)}
         infer = ["infer", "table.csv", "--genes-in", "rows", "--out", "out", "--threads", 2]
         _table(20, 50, settings.seed).to_csv(folder / "table.csv")
         bernstein_ggm(*infer, folder=folder)  # compiles

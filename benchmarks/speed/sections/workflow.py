@@ -38,7 +38,6 @@ def run(settings: Settings) -> Iterator[Row]:
         folder = settings.keep or Path(scratch, "full")
         study(Path(scratch, "compile"), 1, "genes=50")
         overhead = study(Path(scratch, "overhead"), blocks, "block_size=1")
-        dry = study(Path(scratch, "dry"), replicates, "--dry-run")
         full = study(folder, replicates, "--forceall")
         stored = sum(file.stat().st_size for file in (folder / "results").rglob("*"))
     peer = replicates * sum(_seconds_per_replicate(cell, settings) for cell in cells)
@@ -50,7 +49,6 @@ def run(settings: Settings) -> Iterator[Row]:
         "Snakemake and imports": at_most(100 * overhead.cpu / full.cpu, 100 / 3, "%"),
         "Largest process": at_most(full.megabytes, 500, "MB"),
         "Results on disk": at_most(stored / 1e6, 5000, "MB"),
-        "Dry run": at_most(dry.wall, 10, "s"),
     }
     for name, figure in figures.items():
         yield {"Figure": name, "Measured (target)": figure}
