@@ -9,7 +9,7 @@ HERE, RESULTS = Path(__file__).parent, Path("results")
 
 for study, page in (("paper", "report.html"), ("robustness", "robustness/report.html")):
     shutil.rmtree(HERE / study, ignore_errors=True)
-    left_out = shutil.ignore_patterns(".*", "scores.csv.gz")  # tens of megabytes
+    left_out = shutil.ignore_patterns(".*", "scores.csv.gz", "curves.csv")  # the bulky ones
     shutil.copytree(RESULTS / study, HERE / study, ignore=left_out)
     shutil.copyfile(RESULTS / page, HERE / study / "report.html")
 

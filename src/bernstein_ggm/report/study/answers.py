@@ -31,10 +31,11 @@ def answers(results: Results, rows: pd.DataFrame) -> Iterator[Answer]:
     if not where(smoothing, condition=batched).empty:
         yield "Do the operators remove batch effects?", _batches(results, rows, batched)
     if not smoothing.empty:
-        paragraphs = [_where_they_help("Smoothing along the samples", smoothing)]
+        paragraphs = _where_they_help("Smoothing along the samples", smoothing)
+        paragraphs += _at_the_penalty_alone(results, smoothing)
         smooth_cdf = where(rows, operator=results.using(*(f"{o}_cdf" for o in PAPER_OPERATORS)))
         if not smooth_cdf.empty:
-            paragraphs.append(_where_they_help("Smoothing the distribution function", smooth_cdf))
+            paragraphs += _where_they_help("Smoothing the distribution function", smooth_cdf)
             paragraphs += _against_ranks(results, rows, smooth_cdf)
         yield "When do the operators help at all?", paragraphs
 
@@ -81,13 +82,25 @@ def _batches(results: Results, rows: pd.DataFrame, batched: list[str]) -> list[s
     return paragraphs
 
 
-def _where_they_help(subject: str, rows: pd.DataFrame) -> str:
+def _where_they_help(subject: str, rows: pd.DataFrame) -> list[str]:
     places = [
-        f"{_setting(group, rows)}, the gain from {listed(dict.fromkeys(group['operator']))} is "
-        f"{span(group['difference'])} on an area of {span(group['baseline'])}."
+        f"Under {_setting(group, rows)}, the gain from {listed(dict.fromkeys(group['operator']))} "
+        f"is {span(group['difference'])} on an area of {span(group['baseline'])}."
         for _, group in where(rows, verdict="helps").groupby("condition", sort=False)
     ]
-    return " Under ".join([f"{tally(rows['verdict'], subject)}.", *places])
+    return [f"{tally(rows['verdict'], subject)}.", *places]
+
+
+def _at_the_penalty_alone(results: Results, rows: pd.DataFrame) -> list[str]:
+    key = ["protocol", "estimator", *SETTING, "operator"]
+    rises = where(results.differences, scenario=ALL_SCENARIOS, measure="f", verdict="helps")
+    alone = rows[rows["verdict"] != "helps"].merge(rises[key].drop_duplicates())
+    if alone.empty:
+        return []
+    return [
+        f"In {len(alone)} of these comparisons, under {listed(dict.fromkeys(alone['condition']))}, "
+        "it raises F at the selected penalty, but does not clearly improve the ranking of edges."
+    ]
 
 
 def _setting(some: pd.DataFrame, every: pd.DataFrame) -> str:
