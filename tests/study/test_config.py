@@ -79,6 +79,13 @@ def test_letter_case_and_hyphens_change_nothing():
     assert load_config(typed).model_dump() == load_config(clean).model_dump()
 
 
+@pytest.mark.parametrize("study", ["paper", "robustness"])
+def test_the_published_configs_still_open(study):
+    stored = json.loads((ROOT / "reports" / study / "provenance.json").read_text(encoding="utf-8"))
+    cells = Plan(load_config(stored["config"])).cells(study)
+    assert (len(cells), cells[0].replicates) == (len(stored["cells"]), stored["replicates"])
+
+
 def test_a_repeated_key_is_refused(tmp_path):
     (tmp_path / "c.yaml").write_text("scenarios:\n  a: {graph: hub}\n  a: {graph: band}\n")
     with pytest.raises(InputError, match="line 3: the key 'a' is repeated"):

@@ -80,8 +80,9 @@ def test_a_scenario_by_name(folder):
     assert set(pd.read_csv(folder / "results/hub_09/tables.csv")["scenario"]) == {"hub_09"}
     assert (folder / "results/report.html").read_bytes() == before
     assert planned(folder, "hub_09") == {}
-    forced = planned(folder, "--forcerun", "hub_09")
-    assert [forced[stage] for stage in STAGES] == [2] * 5
+    for arguments in (["--forcerun", "hub_09"], ["hub_09", "--forcerun"]):
+        forced = planned(folder, *arguments)
+        assert [forced[stage] for stage in STAGES] == [2] * 5
 
 
 def test_more_replicates_reuse_the_finished_blocks(folder):

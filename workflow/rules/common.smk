@@ -92,10 +92,17 @@ def minutes(stage):
     return lambda wildcards, attempt: attempt * requests.minutes(stage_job(stage, wildcards))
 
 
+def forced_names():
+    """A bare --forcerun, which Snakemake ignores, stands for the targets."""
+    settings = workflow.dag_settings
+    bare = not settings.forcerun and {"--forcerun", "-R"} & set(sys.argv)
+    return (settings.targets or [PAPER]) if bare else settings.forcerun
+
+
 def final_inputs(rule, name=None):
     def inputs(wildcards):
         job = refusing(FINALS.job)(rule, name or wildcards.name)
-        if name in workflow.dag_settings.forcerun:  # redo it from its first stage
+        if name in forced_names():  # redo it from its first stage
             for cell in PLAN.cells(name):
                 workflow.dag.forcefiles.update(str(FOLDER / f) for f in PLAN.files(cell, "graph"))
         return {"order": job.order_file, "files": job.inputs}
