@@ -4,10 +4,13 @@ import json
 import shlex
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.core.steps import parse_steps
+
+if TYPE_CHECKING:
+    from bernstein_ggm.selection.fit import Fit
 
 OUTPUTS = ("edges.csv", "network.graphml", "report.html")
 
@@ -48,14 +51,18 @@ class TableJob:
     def check(self) -> None:
         """Refuse what cannot work, without reading any file."""
         from bernstein_ggm.core import registry
-        from bernstein_ggm.selection.fit import Fit
 
         for name, value, least in (("top", self.top, 2), ("n", self.n, 2), ("seed", self.seed, 0)):
             if value is not None and value < least:
                 raise InputError(f"--{name} must be at least {least}, not {value}.")
         for name, options in parse_steps(self.transform):
             registry.checked_options("transform", name, options)
-        Fit.of(self.estimator or "bayes", self.select, self.penalty, self.options)
+        self.fit()
+
+    def fit(self) -> "Fit":
+        from bernstein_ggm.selection.fit import Fit
+
+        return Fit.of(self.estimator or "bayes", self.select, self.penalty, self.options)
 
     def command(self, out: Path) -> str:
         """The shell command that does this job."""

@@ -19,7 +19,6 @@ from bernstein_ggm.io.network_files import edges_csv, graphml
 from bernstein_ggm.preparation.prepare import prepare
 from bernstein_ggm.preparation.record import Prepared
 from bernstein_ggm.report.network import Analysis, network_report
-from bernstein_ggm.selection.fit import Fit
 
 
 def run_job(job: TableJob, out: Path, *, threads: int, progress: bool) -> None:
@@ -49,7 +48,7 @@ def analyse(job: TableJob, out: Path, *, threads: int, progress: bool) -> Analys
         command=job.command(out),
         data=data,
         transforms=[name for name, _ in parse_steps(job.transform)],
-        fit=Fit.of(job.estimator or "bayes", job.select, job.penalty, job.options),
+        fit=job.fit(),
         network=network,
         agreement=None if reference is None else agreement(network, reference, len(known_edges)),
     )

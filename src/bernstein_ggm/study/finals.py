@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from bernstein_ggm.analysis.job import OUTPUTS
 from bernstein_ggm.core.sources import PACKAGE, digest, file_digest, source_digest
 from bernstein_ggm.io.atomic import write_text
 from bernstein_ggm.study import PAPER
@@ -26,12 +27,7 @@ AGGREGATES = {
     "scores": "scores.csv.gz",
     "provenance": "provenance.json",
 }
-NETWORK_FILES = {
-    "stamp": ".digest",
-    "edges": "edges.csv",
-    "graphml": "network.graphml",
-    "report": "report.html",
-}
+NETWORK_FILES = {"stamp": ".digest", **{Path(file).stem: file for file in OUTPUTS}}
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,6 @@ from bernstein_ggm.analysis.job import TableJob
 from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.core.methods import Kind
 from bernstein_ggm.core.steps import parse_steps
-from bernstein_ggm.selection.fit import Fit
 from bernstein_ggm.study.fields import Name, as_list, known_keys, not_boolean
 
 
@@ -29,7 +28,7 @@ class _NamedJob(TableJob):
         return self
 
     def methods(self) -> list[tuple[Kind, str]]:
-        fit = Fit.of(self.estimator or "bayes", self.select, self.penalty, self.options)
+        fit = self.fit()
         transforms = ["auto_normal", *(name for name, _ in parse_steps(self.transform))]
         used: list[tuple[Kind, str]] = [("transform", name) for name in transforms]
         used.append(("estimator", fit.estimator))
