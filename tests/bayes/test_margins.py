@@ -32,7 +32,8 @@ def spoilt(kind, n, p=100):
 def test_spoilt_noise_gives_no_edges(kind):
     quick = {"effort": 0.25, "max_chains": 2}
     assert sum(len(infer(spoilt(kind, n), **quick)) for n in (10, 20, 60)) <= 1
-    assert len(infer(spoilt(kind, 20), "bayes", **quick)) > 1  # the data as given mislead
+    misled = [infer(spoilt(kind, n), "bayes", **quick) for n in (10, 20, 60)]  # by the raw data
+    assert sum(map(len, misled)) > 3
 
 
 @pytest.mark.parametrize("n", [10, 30])

@@ -12,7 +12,8 @@ from bernstein_ggm.core.correlation import standardise
 from bernstein_ggm.estimators.bayes import prior as model
 from bernstein_ggm.estimators.bayes.chain import Chain
 from bernstein_ggm.estimators.bayes.correlations import SHRINKAGE, Correlations
-from bernstein_ggm.estimators.bayes.dag import NONE, Dag, reaches, replace_family
+from bernstein_ggm.estimators.bayes.dag import NONE, SLOTS, Dag, parent_of, reaches, replace_family
+from bernstein_ggm.estimators.bayes.sampling import ADDED_MIX, FIRST_MIX
 from bernstein_ggm.estimators.bayes.score import (
     BIN_CENTRES,
     BINS,
@@ -76,12 +77,12 @@ def exact_posterior(correlation, logs, prior):
 
 def assert_matches_enumeration(data, correlation, tables):
     p, graphs = len(correlation), 40_000
-    chain = Chain(data, tables, np.random.default_rng(1))
+    chain = Chain(data, tables, FIRST_MIX, np.random.default_rng(1))
     prior = chain.priors[0]
     prior.sizes[:4], prior.signs, prior.spread = [1, 2, 2, 1], [3, 1, 2], 2
     prior.trend = [-1.2, 0.5, -0.9]
     chain.fix_hyperparameters()
-    snapshots = chain.run(graphs + 100, burn_in=100, snapshots=graphs)
+    snapshots = chain.run(8 * graphs + 100, burn_in=100, snapshots=graphs)
     arrows = (snapshots[..., None] == np.arange(p)).sum(axis=2)
     exact_arrows, exact_sizes = exact_posterior(correlation, tables.logs[prior.spread], prior)
     sizes = np.bincount(arrows.sum(axis=(1, 2)), minlength=p * p) / graphs
@@ -112,7 +113,7 @@ def test_chain_returns_the_prior_under_a_flat_likelihood(shortlist):
 
 def test_hyperparameters_of_effects_return_their_prior_under_a_flat_likelihood():
     flat = Tables.of(N, np.zeros((len(model.SPREADS), 3, model.KINDS, BINS)))
-    chain = Chain(Correlations.of(np.eye(6)), flat, np.random.default_rng(0))
+    chain = Chain(Correlations.of(np.eye(6)), flat, FIRST_MIX, np.random.default_rng(0))
     draws = []
     for _ in range(1500):
         chain.run(20, burn_in=19, snapshots=1)
@@ -122,6 +123,24 @@ def test_hyperparameters_of_effects_return_their_prior_under_a_flat_likelihood()
     assert np.abs(standard.mean(axis=0)).max() < 0.15
     assert np.abs(standard.std(axis=0) - 1).max() < 0.1
     assert np.bincount(draws["spread"]) / len(draws) == pytest.approx([0.2] * 5, abs=0.05)
+
+
+@pytest.mark.parametrize("p", [12, 25, 100])
+def test_small_and_large_graphs_are_equally_dense_under_a_flat_likelihood(p):
+    flat = Tables.of(N, np.zeros((len(model.SPREADS), model.MAX_PARENTS, model.KINDS, BINS)))
+    chain = Chain(Correlations.of(np.eye(p)), flat, ADDED_MIX, np.random.default_rng(0))
+    graphs = chain.run(4000, burn_in=200, snapshots=400)
+    assert (graphs != NONE).sum() / (400 * p) == pytest.approx(1.5, abs=0.15)
+
+
+def test_a_hub_of_negative_edges_is_not_left_to_a_stand_in():
+    """Its children correlate positively, so a chain may first make one of them the hub."""
+    rng, p = np.random.default_rng(0), 30
+    hub = rng.standard_normal((60, 1))
+    data = Correlations.of(standardise(np.hstack([hub, 0.7 * rng.normal(size=(60, p - 1)) - hub])))
+    for seed in range(20):
+        chain = Chain(data, bayes_factors(60, 3), FIRST_MIX, np.random.default_rng(seed))
+        assert (chain.run(20, burn_in=19, snapshots=1) == 0).sum() > 20
 
 
 def correlation_density(r, rho, n):
@@ -149,9 +168,9 @@ def test_bayes_factors_stay_finite_for_many_samples():
     assert np.isfinite(bayes_factors(100_000, 2).logs).all()
 
 
-def test_reaches_matches_the_transitive_closure():
+def test_edges_and_paths_match_the_adjacency_matrix():
     rng, p = np.random.default_rng(0), 25
-    dag, prior, family = Dag.empty(p), model.initial_prior(3)[0], empty_families(1)[0]
+    dag, prior, family = Dag.empty(p), model.initial_prior(p, 3)[0], empty_families(1)[0]
     prior.strengths, prior.urn = 1, 1
     arrows = np.eye(p)
     for child in [*range(1, p), *rng.integers(1, p, 30)]:  # some families are replaced
@@ -160,6 +179,8 @@ def test_reaches_matches_the_transitive_closure():
         replace_family(dag, prior, child, family)
         arrows[:child, child] = np.isin(np.arange(child), parents)
     found = [[reaches(dag, start, goal) for goal in range(p)] for start in range(p)]
+    listed = {(parent_of(dag, edge), edge // SLOTS) for edge in dag.edges[: dag.edge_count[0]]}
+    assert listed == set(zip(*np.nonzero(arrows - np.eye(p)), strict=True))
     assert np.array_equal(found, np.linalg.matrix_power(arrows, p) > 0)
 
 
@@ -170,7 +191,8 @@ def test_products_of_vectors_give_the_chain_of_the_matrix(monkeypatch):
     lean = Correlations.of(factor, 8)
     assert lean.matrix.size == 0
     assert lean.vectors @ lean.vectors.T == pytest.approx(dense.matrix, abs=1e-4)
-    chains = [Chain(d, bayes_factors(N, 4), np.random.default_rng(0)) for d in (dense, lean)]
+    tables = bayes_factors(N, 4)
+    chains = [Chain(d, tables, FIRST_MIX, np.random.default_rng(0)) for d in (dense, lean)]
     shares = [Tally.of(chain.run(2000, burn_in=200, snapshots=900)).edges for chain in chains]
     assert agreement(*shares) > 0.95
 

@@ -16,22 +16,23 @@ from bernstein_ggm.estimators.bayes.learning import (
     settle_sizes,
     settle_strengths,
 )
-from bernstein_ggm.estimators.bayes.moves import Drafts, sweep
+from bernstein_ggm.estimators.bayes.moves import Drafts, Mix, sweep
 from bernstein_ggm.estimators.bayes.prior import initial_prior
 from bernstein_ggm.estimators.bayes.proposal import Pool
 from bernstein_ggm.estimators.bayes.score import Tables
 
-SWEEPS_PER_ROUND = 2
-MOVES_PER_CALL = 100_000  # between calls, progress is shown and an interrupt is noticed
+REDRAWS_PER_CALL = 50_000  # between calls, progress is shown and an interrupt is noticed
 
 
 class Chain:
-    """A round is one update of the kinds and hyperparameters, then two sweeps of the graph."""
+    """Before each sweep of the graph, the kinds and the hyperparameters are updated."""
 
-    def __init__(self, data: Correlations, tables: Tables, rng: np.random.Generator) -> None:
+    def __init__(
+        self, data: Correlations, tables: Tables, mix: Mix, rng: np.random.Generator
+    ) -> None:
         p = len(data.shortlists)
-        self.dag, self.priors = Dag.empty(p), initial_prior(tables.logs.shape[1])
-        self._given = (data, tables, Pool.of(data), Drafts.of(p), Summaries.of(p), rng)
+        self.dag, self.priors = Dag.empty(p), initial_prior(p, tables.logs.shape[1])
+        self._given = (data, tables, Pool.of(data), Drafts.of(p), Summaries.of(p), mix, rng)
 
     def fix_hyperparameters(self) -> None:
         """Keep them as they are now, which leaves a target that can be enumerated."""
@@ -43,29 +44,29 @@ class Chain:
 
     def run(
         self,
-        rounds: int,
+        sweeps: int,
         burn_in: int,
         snapshots: int,
-        advance: Callable[[int], None] = lambda rounds: None,
+        advance: Callable[[int], None] = lambda sweeps: None,
     ) -> Nodes:
         """Parents, indexed [graph, child, slot], of evenly spaced graphs after the burn-in.
 
-        `advance` is told of every few rounds that are done.
+        `advance` is told of every few sweeps that are done.
         """
         p = len(self.dag.nodes)
-        shape = (min(snapshots, rounds - burn_in), p, self.priors[0].max_parents)
+        shape = (min(snapshots, sweeps - burn_in), p, self.priors[0].max_parents)
         graphs = np.empty(shape, np.int32)
-        # A graph is overwritten until the last of its rounds; the first, throughout the burn-in.
-        places = (np.arange(rounds) - burn_in).clip(0) * len(graphs) // (rounds - burn_in)
-        stride = max(1, MOVES_PER_CALL // (p * SWEEPS_PER_ROUND))
-        for part in np.split(places, range(stride, rounds, stride)):
-            _run_rounds(self.dag, self.priors, graphs, part, *self._given)
+        # A graph is overwritten until the last of its sweeps; the first, throughout the burn-in.
+        places = (np.arange(sweeps) - burn_in).clip(0) * len(graphs) // (sweeps - burn_in)
+        stride = max(1, REDRAWS_PER_CALL // p)
+        for part in np.split(places, range(stride, sweeps, stride)):
+            _run_sweeps(self.dag, self.priors, graphs, part, *self._given)
             advance(len(part))
         return graphs
 
 
 @kernel
-def _run_rounds(
+def _run_sweeps(
     dag: Dag,
     priors: Records,
     graphs: Nodes,
@@ -75,13 +76,13 @@ def _run_rounds(
     pool: Pool,
     drafts: Drafts,
     summaries: Summaries,
+    mix: Mix,
     rng: np.random.Generator,
 ) -> None:
     prior = priors[0]
     for place in places:
         learn(dag, prior, tables.logs, summaries, rng)
-        for _ in range(SWEEPS_PER_ROUND):
-            sweep(dag, prior, data, tables, pool, drafts, rng)
+        sweep(dag, prior, data, tables, pool, drafts, mix, rng)
         for node in range(len(dag.nodes)):
             family = dag.families[node]
             for slot in range(prior.max_parents):

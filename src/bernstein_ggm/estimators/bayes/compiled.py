@@ -23,9 +23,11 @@ def step(function: Function) -> Function:
     """Compile a function into the kernels that call it; from Python it runs as it is written.
 
     It may not allocate arrays. That frees it from counting references, which would take most of
-    its time and make threads contend for the arrays that they share.
+    its time and make threads contend for the arrays that they share. It is inlined, because passing
+    the chain's state to a call would take a quarter of the rest.
     """
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+    compiled = register_jitable(_nrt=False, forceinline=True, error_model="numpy")
+    return cast(Function, compiled(function))
 
 
 def records(count: int, fields: list[Any]) -> Records:

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bernstein_ggm.estimators.bayes.compiled import Nodes, Record, Records, Singles, records, step
+from bernstein_ggm.estimators.bayes.compiled import (
+    Nodes,
+    Record,
+    Records,
+    Singles,
+    records,
+    step,
+    wide,
+)
 from bernstein_ggm.estimators.bayes.prior import attraction
 from bernstein_ggm.estimators.bayes.score import empty_families
 
@@ -21,6 +29,7 @@ class Dag(NamedTuple):
     kinds: Nodes
     attractions: Singles  # of each node as it stands; see `prior.attraction`
     links: Records
+    edges: Nodes  # the first `edge_count` are the graph's; each link knows its `place` here
     edge_count: Nodes  # one number
     queues: Nodes  # scratch for `reaches`
 
@@ -29,10 +38,11 @@ class Dag(NamedTuple):
         fields = [(name, np.int32) for name in ("children", "first_edge", "mark")]
         nodes = records(p, fields)
         nodes["first_edge"] = NONE
-        links = records(p * SLOTS, [("next", np.int32), ("previous", np.int32)])
+        links = records(p * SLOTS, [(name, np.int32) for name in ("next", "previous", "place")])
         kinds, attractions = np.zeros(p, np.int32), np.zeros(p, np.float32)
-        edge_count, queues = np.zeros(1, np.int32), np.empty((2, p), np.int32)
-        return cls(empty_families(p), nodes, kinds, attractions, links, edge_count, queues)
+        edges, edge_count = np.zeros(p * SLOTS, np.int32), np.zeros(1, np.int32)
+        queues = np.empty((2, p), np.int32)
+        return cls(empty_families(p), nodes, kinds, attractions, links, edges, edge_count, queues)
 
 
 @step
@@ -68,7 +78,7 @@ def replace_family(dag: Dag, prior: Record, child: int, new: Record) -> None:
             links[link.previous].next = link.next
         if link.next != NONE:
             links[link.next].previous = link.previous
-    dag.edge_count[0] += new.count - family.count
+    _relist_edges(dag, child, family.count, new.count)
     dag.families[child] = new
     for slot in range(new.count):
         parent, edge = dag.nodes[new.parents[slot]], child * SLOTS + slot
@@ -78,6 +88,31 @@ def replace_family(dag: Dag, prior: Record, child: int, new: Record) -> None:
         if parent.first_edge != NONE:
             links[parent.first_edge].previous = edge
         parent.first_edge = edge
+
+
+@step
+def _relist_edges(dag: Dag, child: int, before: int, after: int) -> None:
+    for slot in range(after, before):
+        dag.edge_count[0] -= 1
+        last, place = dag.edges[dag.edge_count[0]], dag.links[child * SLOTS + slot].place
+        dag.edges[place], dag.links[last].place = last, place
+    for slot in range(before, after):
+        edge, place = child * SLOTS + slot, dag.edge_count[0]
+        dag.edges[place], dag.links[edge].place = edge, place
+        dag.edge_count[0] += 1
+
+
+@step
+def parent_of(dag: Dag, edge: int) -> int:
+    return wide(dag.families[edge // SLOTS].parents[edge % SLOTS])
+
+
+@step
+def has_parent(family: Record, node: int) -> bool:
+    found = False
+    for slot in range(family.count):
+        found |= family.parents[slot] == node
+    return found
 
 
 @step

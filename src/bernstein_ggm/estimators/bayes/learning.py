@@ -27,7 +27,6 @@ from bernstein_ggm.estimators.bayes.prior import (
     MAX_PARENTS,
     SIGN_COUNT,
     SIGNS,
-    SIZE_COUNTS,
     SPREADS,
     STRENGTHS,
     TAIL_SD,
@@ -39,7 +38,7 @@ from bernstein_ggm.estimators.bayes.prior import (
     strength_law,
 )
 
-HELD_ROUNDS = 10  # the graph grows for so long before the hyperparameters follow it
+HELD_SWEEPS = 15  # the graph grows for so long before the hyperparameters follow it
 TREND_STEPS, TAIL_STEPS = 4, 6
 MOST_FAILURES = 100  # of one node's draws from the prior
 NODES_TRIED, WIDEST_STRIDE = 50, 64  # failures are counted on a systematic sample of nodes
@@ -67,8 +66,8 @@ def learn(
 ) -> None:
     """Redraw the kinds and, unless they are fixed, the hyperparameters."""
     scale = weigh_kinds(dag, prior, logs[prior.spread], work.evidence[prior.spread % 2])
-    prior.rounds += 1
-    if prior.rounds > HELD_ROUNDS and not prior.fixed:
+    prior.updates += 1
+    if prior.updates > HELD_SWEEPS and not prior.fixed:
         _update_effects(dag, prior, logs, scale, work, rng)
         _update_shape(dag, prior, work, rng)
     settle_strengths(dag, prior)
@@ -211,7 +210,7 @@ def _update_shape(dag: Dag, prior: Record, work: Summaries, rng: np.random.Gener
     """Update the laws of the numbers of parents and of children."""
     p, sizes = len(dag.nodes), work.weights
     for size in range(prior.max_parents + 1):
-        sizes[size] = SIZE_COUNTS[size]
+        sizes[size] = prior.size_counts[size]
     most = 0
     for node in range(p):
         work.by_children[0, node] = work.by_children[1, node] = 0
@@ -221,7 +220,7 @@ def _update_shape(dag: Dag, prior: Record, work: Summaries, rng: np.random.Gener
         most = max(most, dag.nodes[node].children)
     _count_failures(dag, prior, sizes, work, rng)
     for size in range(prior.max_parents + 1):
-        prior.sizes[size] = rng.standard_gamma(sizes[size]) + 0.01 * SIZE_COUNTS[size]
+        prior.sizes[size] = rng.standard_gamma(sizes[size]) + 0.01 * prior.size_counts[size]
 
     prior.mean_children = (dag.edge_count[0] + 0.5) / p
     now = _log_tail(prior.tail, prior.mean_children, work.by_children, most)

@@ -16,23 +16,32 @@ from bernstein_ggm.estimators.bayes.compiled import (
     step,
     wide,
 )
-from bernstein_ggm.estimators.bayes.correlations import Correlations
+from bernstein_ggm.estimators.bayes.correlations import Correlations, correlation
 from bernstein_ggm.estimators.bayes.dag import (
     NONE,
     SLOTS,
     Dag,
     add_parent,
     copy_without,
+    has_parent,
+    parent_of,
     reaches,
     replace_family,
     update_attraction,
 )
-from bernstein_ggm.estimators.bayes.prior import MAX_PARENTS, attraction
+from bernstein_ggm.estimators.bayes.prior import MAX_PARENTS, STRENGTHS, attraction, opposite
 from bernstein_ggm.estimators.bayes.proposal import Pool
 from bernstein_ggm.estimators.bayes.score import Tables, empty_families, family_score, measure
 
-SWAP_SHARE = 0.2  # of the moves on an edge; the two reversals share the rest
+SWAP_SHARE = 0.2  # of the turns; the two reversals share the rest
 SWAP_CHILDREN = 12  # a swap rescores all children, so with more it is tried less often
+
+
+class Mix(NamedTuple):
+    """The moves that follow each redraw of a parent."""
+
+    turns: int  # reversals and swaps
+    shifts: int
 
 
 class Drafts(NamedTuple):
@@ -55,20 +64,29 @@ def sweep(
     tables: Tables,
     pool: Pool,
     drafts: Drafts,
+    mix: Mix,
     rng: np.random.Generator,
 ) -> None:
-    """For each node, redraw one of its parents, then try a move on a random edge."""
+    """For each node, redraw one of its parents, then try moves that keep the number of edges."""
     for node in range(len(dag.nodes)):
         redraw_parent(dag, prior, data, tables, pool, drafts, node, rng)
-        # The child must be random: reversing edges in a fixed scan would not keep the posterior.
-        child = below(len(dag.nodes), rng)
-        if dag.families[child].count:
-            slot, choice = below(dag.families[child].count, rng), rng.random()
+        if dag.edge_count[0] == 0:
+            continue
+        for _ in range(mix.turns):
+            edge, choice = _random_edge(dag, rng), rng.random()
             if choice < SWAP_SHARE:
-                swap_ends(dag, prior, data, tables, drafts, child, slot, rng)
+                swap_ends(dag, prior, data, tables, drafts, edge, rng)
             else:
                 exchange = choice > (1 + SWAP_SHARE) / 2
-                reverse_edge(dag, prior, data, tables, drafts, child, slot, exchange, rng)
+                reverse_edge(dag, prior, data, tables, drafts, edge, exchange, rng)
+        for _ in range(mix.shifts):
+            shift_edge(dag, prior, data, tables, drafts, _random_edge(dag, rng), rng)
+
+
+@step
+def _random_edge(dag: Dag, rng: np.random.Generator) -> int:
+    """Reversing edges in a fixed scan would not keep the posterior."""
+    return wide(dag.edges[below(wide(dag.edge_count[0]), rng)])
 
 
 @step
@@ -85,7 +103,8 @@ def redraw_parent(
     """Refill one of the child's slots, or a new one, with any node or with none."""
     family, draft = dag.families[child], drafts.families[0]
     slot = below(min(family.count + 1, prior.max_parents), rng)
-    old = wide(family.parents[slot]) if slot < family.count else NONE
+    edge = child * SLOTS + slot if slot < family.count else NONE
+    old = NONE if edge == NONE else parent_of(dag, edge)
     copy_without(family, slot, draft)
     others = draft.count
     factors = tables.proposals[prior.spread, others]
@@ -93,7 +112,7 @@ def redraw_parent(
 
     if old != NONE:
         dag.attractions[old] = attraction(prior, dag.nodes[old].children - 1, dag.kinds[old])
-    proposal.gather(pool, dag, data.shortlists[child], child, old, rng)
+    proposal.gather(pool, dag, data.shortlists[child], edge, rng)
     if old != NONE:
         update_attraction(dag, prior, old)
     proposal.bin_partials(pool, data, draft, child, drafts.lower)
@@ -120,19 +139,49 @@ def redraw_parent(
 
 
 @step
+def shift_edge(
+    dag: Dag,
+    prior: Record,
+    data: Correlations,
+    tables: Tables,
+    drafts: Drafts,
+    edge: int,
+    rng: np.random.Generator,
+) -> None:
+    """Offer the edge to one other parent, drawn by popularity.
+
+    Where the data say little about single edges, hubs grow and dissolve faster by many of these
+    cheap moves than by a few redraws.
+    """
+    child, old, new = edge // SLOTS, parent_of(dag, edge), proposal.draw_popular(dag, edge, rng)
+    family, draft = dag.families[child], drafts.families[0]
+    if new == child or has_parent(family, new):
+        return
+    copy_without(family, edge % SLOTS, draft)
+    add_parent(draft, new)
+    measure(draft, child, data, tables.n, drafts.lower)
+    logs = tables.logs[prior.spread]
+    gain = family_score(draft, dag.kinds, logs) - family_score(family, dag.kinds, logs)
+    forth = proposal.popular_chance(dag, edge, new) / dag.attractions[new]
+    back = proposal.popular_chance(dag, edge, old)
+    back /= attraction(prior, dag.nodes[old].children - 1, dag.kinds[old])
+    if rng.random() * forth < back * math.exp(gain) and not reaches(dag, child, new):
+        replace_family(dag, prior, child, draft)
+
+
+@step
 def reverse_edge(
     dag: Dag,
     prior: Record,
     data: Correlations,
     tables: Tables,
     drafts: Drafts,
-    child: int,
-    slot: int,
+    edge: int,
     exchange: bool,
     rng: np.random.Generator,
 ) -> None:
     """Turn an edge round. With `exchange`, its ends also trade their other parents."""
-    parent = wide(dag.families[child].parents[slot])
+    child, slot, parent = edge // SLOTS, edge % SLOTS, parent_of(dag, edge)
     of_child, of_parent = dag.families[child], dag.families[parent]
     for_child, for_parent = drafts.families[0], drafts.families[1]
     copy_without(of_child, slot, for_parent if exchange else for_child)
@@ -145,7 +194,7 @@ def reverse_edge(
 
     logs = tables.logs[prior.spread]
     lost = attraction(prior, dag.nodes[parent].children - 1, dag.kinds[parent])
-    log_ratio = math.log(dag.attractions[child] / lost * of_child.count / for_parent.count)
+    log_ratio = math.log(dag.attractions[child] / lost)
     for new, old in ((for_child, of_child), (for_parent, of_parent)):
         log_ratio += family_score(new, dag.kinds, logs) + prior.log_sizes[new.count]
         log_ratio -= family_score(old, dag.kinds, logs) + prior.log_sizes[old.count]
@@ -165,15 +214,15 @@ def swap_ends(
     data: Correlations,
     tables: Tables,
     drafts: Drafts,
-    child: int,
-    slot: int,
+    edge: int,
     rng: np.random.Generator,
 ) -> None:
     """Let the ends of an edge trade places and kinds, so that a hub can pass to a neighbour.
 
-    The graph keeps its shape, and so its prior weight.
+    The graph keeps its shape. If the ends correlate negatively, each correlates with the other's
+    children in the opposite way, so it takes the opposite of the other's sign.
     """
-    parent = wide(dag.families[child].parents[slot])
+    child, parent = edge // SLOTS, parent_of(dag, edge)
     children = dag.nodes[child].children + dag.nodes[parent].children
     if children < 2 or rng.random() * children > SWAP_CHILDREN:
         return
@@ -182,7 +231,13 @@ def swap_ends(
     log_ratio = 0.0
     for index in range(count):
         log_ratio -= family_score(dag.families[owners[index]], dag.kinds, logs)
-    dag.kinds[child], dag.kinds[parent] = dag.kinds[parent], dag.kinds[child]
+    of_child, of_parent = wide(dag.kinds[child]), wide(dag.kinds[parent])
+    opposed = correlation(data, child, parent) < 0
+    for_child = opposite(of_parent) if opposed and dag.nodes[parent].children > 1 else of_parent
+    for_parent = opposite(of_child) if opposed and dag.nodes[child].children > 0 else of_child
+    for new, old in ((for_child, of_parent), (for_parent, of_child)):
+        log_ratio += math.log(prior.signs[new // STRENGTHS] / prior.signs[old // STRENGTHS])
+    dag.kinds[child], dag.kinds[parent] = for_child, for_parent
     for index in range(count):
         family, draft = dag.families[owners[index]], drafts.families[index]
         draft.count = family.count
@@ -195,7 +250,7 @@ def swap_ends(
         for index in range(count):
             replace_family(dag, prior, wide(owners[index]), drafts.families[index])
     else:
-        dag.kinds[child], dag.kinds[parent] = dag.kinds[parent], dag.kinds[child]
+        dag.kinds[child], dag.kinds[parent] = of_child, of_parent
 
 
 @step

@@ -35,14 +35,24 @@ SIZE_COUNTS = np.array([1.0, *(16 * 0.5 ** np.arange(1, MAX_PARENTS + 1))])  # D
 SIGN_COUNT = 0.5  # Dirichlet, for s
 
 
-def initial_prior(max_parents: int) -> Records:
+def size_counts(p: int) -> Floats:
+    """Dirichlet counts for q, under which graphs of any size have about 1.5 edges a node.
+
+    Among few nodes, the ban on cycles removes many parents; so larger families get more weight.
+    """
+    counts = SIZE_COUNTS * min(1 + (10 / p) ** 2, 1.8) ** np.arange(MAX_PARENTS + 1)
+    return counts * SIZE_COUNTS.sum() / counts.sum()
+
+
+def initial_prior(p: int, max_parents: int) -> Records:
     """One record of hyperparameters that favour a forest."""
     held = records(
         1,
         [
             ("max_parents", np.int64),
-            ("rounds", np.int64),  # of learning, so far
+            ("updates", np.int64),  # by `learning`, so far
             ("fixed", np.bool_),
+            ("size_counts", np.float64, MAX_PARENTS + 1),
             ("sizes", np.float64, MAX_PARENTS + 1),  # q, up to a factor
             ("signs", np.float64, SIGNS),  # s, up to a factor
             ("trend", np.float64, 3),
@@ -58,7 +68,7 @@ def initial_prior(max_parents: int) -> Records:
     prior = held[0]
     prior.max_parents, prior.signs, prior.trend = max_parents, 1.0, TREND_MEAN
     prior.sizes[: max_parents + 1] = [0.1, *(18 * 0.05 ** np.arange(1, max_parents + 1))]
-    prior.mean_children = 0.5
+    prior.size_counts, prior.mean_children = size_counts(p), 0.5
     return held
 
 
@@ -95,6 +105,12 @@ def strength_law(trend: Floats, children: int, chances: Floats) -> None:
         whole += chances[strength]
     for strength in range(STRENGTHS):
         chances[strength] /= whole
+
+
+@step
+def opposite(kind: int) -> int:
+    """The same strength with the opposite prevailing sign."""
+    return (SIGNS - 1 - kind // STRENGTHS) * STRENGTHS + kind % STRENGTHS
 
 
 @step

@@ -14,18 +14,18 @@ from bernstein_ggm.estimators.bayes.compiled import (
     Nodes,
     Record,
     Singles,
-    below,
     locate,
     step,
     total,
     wide,
 )
 from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky, correlate
-from bernstein_ggm.estimators.bayes.dag import NONE, SLOTS, Dag, reaches
+from bernstein_ggm.estimators.bayes.dag import NONE, SLOTS, Dag, has_parent, parent_of, reaches
 from bernstein_ggm.estimators.bayes.prior import MAX_PARENTS
 from bernstein_ggm.estimators.bayes.score import BINS, HALF_BINS
 
 DRAWN = 8  # candidates from beyond the shortlist
+OWN_TICKETS = 0.25  # of every node in a draw by popularity; each child adds one
 TRIES = 4  # draws of a parent that closes no cycle
 _BLOCK = 16  # the pool is padded to whole blocks, with members of no prior weight
 _COVARIANCE, _VARIANCE, _PRIOR = range(MAX_PARENTS, MAX_PARENTS + 3)
@@ -51,10 +51,8 @@ class Pool(NamedTuple):
 
 
 @step
-def gather(
-    pool: Pool, dag: Dag, shortlist: Nodes, child: int, old: int, rng: np.random.Generator
-) -> None:
-    """Choose the candidates to replace `old`, with their prior weights and their kinds."""
+def gather(pool: Pool, dag: Dag, shortlist: Nodes, edge: int, rng: np.random.Generator) -> None:
+    """Choose candidates for the parent of an edge, or of a new one (NONE), with prior and kind."""
     members, priors, cells = pool.members, pool.rows[_PRIOR], pool.cells
     if len(shortlist) == 0:
         for node in range(len(members)):
@@ -64,17 +62,16 @@ def gather(
         node = wide(shortlist[place])
         members[place], pool.places[node] = node, place
         priors[place], cells[place] = dag.attractions[node], dag.kinds[node] * BINS
-    tickets = len(dag.nodes) + dag.edge_count[0] - (old != NONE)
+    old = NONE if edge == NONE else parent_of(dag, edge)
     for place in range(len(shortlist), len(members)):
         # The way back must be open, so an old parent from beyond the shortlist counts as drawn.
         if place == len(shortlist) and old != NONE and _place(pool, len(shortlist), old) == NONE:
             node = old
         else:
-            node = wide(_draw_popular(dag, child, old, rng))
+            node = draw_popular(dag, edge, rng)
         members[place], priors[place], cells[place] = node, 0, dag.kinds[node] * BINS
         if _place(pool, len(shortlist), node) == NONE:
-            chance = (1 + dag.nodes[node].children - (node == old)) / tickets
-            priors[place] = dag.attractions[node] / (DRAWN * chance)
+            priors[place] = dag.attractions[node] / (DRAWN * popular_chance(dag, edge, node))
 
 
 @step
@@ -84,16 +81,23 @@ def _place(pool: Pool, listed: int, node: int) -> int:
 
 
 @step
-def _draw_popular(dag: Dag, child: int, old: int, rng: np.random.Generator) -> int:
-    """A node in proportion to 1 + its children, as if the edge old → child were gone."""
-    while True:
-        ticket = below(len(dag.nodes) * (MAX_PARENTS + 1), rng)
-        node, slot = ticket // (MAX_PARENTS + 1), ticket % (MAX_PARENTS + 1)
-        if slot == MAX_PARENTS:
-            return node
-        family = dag.families[node]
-        if slot < family.count and (node != child or family.parents[slot] != old):
-            return family.parents[slot]
+def draw_popular(dag: Dag, gone: int, rng: np.random.Generator) -> int:
+    """A node in proportion to its tickets, as if the edge `gone`, unless NONE, were not there."""
+    p, edges = len(dag.nodes), dag.edge_count[0] - (gone != NONE)
+    ticket = rng.random() * (edges + OWN_TICKETS * p)
+    if ticket >= edges:
+        return min(int((ticket - edges) / OWN_TICKETS), p - 1)
+    edge = dag.edges[int(ticket)]
+    return parent_of(dag, wide(dag.edges[edges] if edge == gone else edge))
+
+
+@step
+def popular_chance(dag: Dag, gone: int, node: int) -> float:
+    """The chance that `draw_popular` returns this node."""
+    edges, children = wide(dag.edge_count[0]), wide(dag.nodes[node].children)
+    if gone != NONE:
+        edges, children = edges - 1, children - (node == parent_of(dag, gone))
+    return (children + OWN_TICKETS) / (edges + OWN_TICKETS * len(dag.nodes))
 
 
 @step
@@ -183,10 +187,8 @@ def draw_parent(
         for member in range(block * _BLOCK, (block + 1) * _BLOCK):
             if priors[member] > 0 and point >= 0:
                 place, point = member, point - priors[member] * factors[cells[member]]
-        parent, taken = wide(pool.members[place]), False
-        for slot in range(others.count):
-            taken |= others.parents[slot] == parent
-        if parent == old or not (taken or reaches(dag, child, parent)):
+        parent = wide(pool.members[place])
+        if parent == old or not (has_parent(others, parent) or reaches(dag, child, parent)):
             return parent, place
         priors[place] = 0
         blocks[block] = _block_weight(priors, cells, factors, block)

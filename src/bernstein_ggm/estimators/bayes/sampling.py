@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from bernstein_ggm.estimators.bayes.chain import SWEEPS_PER_ROUND, Chain
+from bernstein_ggm.estimators.bayes.chain import Chain
 from bernstein_ggm.estimators.bayes.correlations import Correlations
+from bernstein_ggm.estimators.bayes.moves import Mix
 from bernstein_ggm.estimators.bayes.score import Tables
 from bernstein_ggm.estimators.bayes.tally import Shares, Tally, agreement
 
@@ -16,36 +17,37 @@ GOOD_AGREEMENT = 0.9
 # Chains that stick leave many edges near any threshold, so a stable network takes more agreement.
 SOUGHT_AGREEMENT = 0.97
 SMALL_TABLE = 200  # variables; chains are cheap, so even one that sticks is worth outvoting
+SWEEPS, LEAST_SWEEPS = 350, 160  # of one of the first chains; of an added one on a large table
+ADDED_REDRAWS = 120_000  # of one added chain, within those limits
 MOVE_BUDGET = 10_000_000  # parent redraws, of all the added chains together
 LEAST_ADDED, MOST_CHAINS = 6, 64
-LEAST_BURN_IN = 25  # rounds; a fifth of a longer chain
-SNAPSHOTS = 240  # graphs that one chain contributes, at most
+LEAST_BURN_IN = 40  # sweeps; a fifth of a longer chain
+SNAPSHOTS = 400  # graphs that one chain contributes, at most
+# Chains are added where the data hold edges firmly. Shifts are then refused, and turns help more.
+FIRST_MIX, ADDED_MIX = Mix(turns=1, shifts=6), Mix(turns=2, shifts=0)
 
 
 class Budget(NamedTuple):
     """Added chains are shorter: where chains stick, many short ones beat a few long ones."""
 
     first_chains: int
-    first_rounds: int
+    first_sweeps: int
     most_chains: int
-    added_rounds: int
+    added_sweeps: int
 
     @classmethod
     def of(cls, p: int, effort: float, max_chains: int | None) -> "Budget":
-        def rounds(node_rounds: int, least: int) -> int:
-            return min(max(node_rounds // p, least), 300)
-
-        first, added_rounds = 4 if p <= SMALL_TABLE else 2, rounds(60_000, 80)
-        affordable = MOVE_BUDGET // (p * added_rounds * SWEEPS_PER_ROUND)
+        first = 4 if p <= SMALL_TABLE else 2
+        added_sweeps = min(max(ADDED_REDRAWS // p, LEAST_SWEEPS), SWEEPS)
+        affordable = MOVE_BUDGET // (p * added_sweeps)
         most = max_chains or min(first + max(affordable, LEAST_ADDED) // 2 * 2, MOST_CHAINS)
-        first_rounds, added_rounds = (
-            max(round(effort * usual), 2 * LEAST_BURN_IN)
-            for usual in (rounds(450_000, 150), added_rounds)
+        first_sweeps, added_sweeps = (
+            max(round(effort * usual), 2 * LEAST_BURN_IN) for usual in (SWEEPS, added_sweeps)
         )
-        return cls(min(first, most), first_rounds, most, added_rounds)
+        return cls(min(first, most), first_sweeps, most, added_sweeps)
 
-    def rounds(self, chain: int) -> int:
-        return self.first_rounds if chain < self.first_chains else self.added_rounds
+    def sweeps(self, chain: int) -> int:
+        return self.first_sweeps if chain < self.first_chains else self.added_sweeps
 
 
 class Sample(NamedTuple):
@@ -62,17 +64,18 @@ def sample(
     abandoned, lock = threading.Event(), threading.Lock()
     bar = tqdm(desc="Sampling networks", unit=" sweeps", delay=2, leave=False) if progress else None
 
-    def advance(rounds: int) -> None:
+    def advance(sweeps: int) -> None:
         if abandoned.is_set():
             raise CancelledError
         if bar is not None:
             with lock:
-                bar.update(rounds * SWEEPS_PER_ROUND)
+                bar.update(sweeps)
 
     def run(chain: int) -> Tally:
-        sampler = Chain(data, tables, np.random.default_rng([seed, chain]))
-        rounds = budget.rounds(chain)
-        return Tally.of(sampler.run(rounds, max(rounds // 5, LEAST_BURN_IN), SNAPSHOTS, advance))
+        mix = FIRST_MIX if chain < budget.first_chains else ADDED_MIX
+        sampler = Chain(data, tables, mix, np.random.default_rng([seed, chain]))
+        sweeps = budget.sweeps(chain)
+        return Tally.of(sampler.run(sweeps, max(sweeps // 5, LEAST_BURN_IN), SNAPSHOTS, advance))
 
     tallies: list[Tally] = []
     chains = budget.first_chains
@@ -80,7 +83,7 @@ def sample(
     with ThreadPoolExecutor(threads) as workers:
         try:
             while True:
-                sweeps = SWEEPS_PER_ROUND * sum(map(budget.rounds, range(chains)))
+                sweeps = sum(map(budget.sweeps, range(chains)))
                 if bar is not None:
                     bar.total = sweeps
                 tallies += workers.map(run, range(len(tallies), chains))
