@@ -14,6 +14,7 @@ from bernstein_ggm.core.errors import InputError
 Labels = Sequence[Hashable]
 
 MIN_SAMPLES = 3
+MIN_SAMPLES_BY_DEFAULT = 8  # what the default estimator needs, and so what preparation must leave
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,11 +54,6 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
-def inline(function: Function) -> Function:
-    """Compile a small function into each of its callers."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
-
-
 @cache
 def _cache_folder() -> Path:
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path()) / "bernstein-ggm"

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
+NUMERICAL_LIBRARIES = ("numpy", "scipy", "numba")  # their versions can change a result too
 
 # A new row in the table of methods changes no existing result.
 _NAMES_ONLY = {PACKAGE / "__init__.py", PACKAGE / "core" / "methods.py"}

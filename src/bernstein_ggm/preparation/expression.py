@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import compress
 
 from bernstein_ggm.core.arrays import Floats, Mask
+from bernstein_ggm.core.dataset import MIN_SAMPLES_BY_DEFAULT
 from bernstein_ggm.core.errors import InputError
 from bernstein_ggm.io.table import Columns
 from bernstein_ggm.preparation.record import Record
 
-MIN_SAMPLES = 8
 MAX_GENES = 25_000
 
 
@@ -51,9 +51,10 @@ def require_genes(count: int, when: str) -> None:
 
 
 def require_samples(count: int, when: str) -> None:
-    if count < MIN_SAMPLES:
+    if count < MIN_SAMPLES_BY_DEFAULT:
         raise InputError(
-            f"A network needs at least {MIN_SAMPLES} samples, but there are {count}{when}."
+            f"A network needs at least {MIN_SAMPLES_BY_DEFAULT} samples, "
+            f"but there are {count}{when}."
         )
 
 

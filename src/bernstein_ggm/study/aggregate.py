@@ -13,6 +13,7 @@ from typing import Any
 
 from bernstein_ggm import __version__
 from bernstein_ggm.core.arrays import Mask
+from bernstein_ggm.core.sources import NUMERICAL_LIBRARIES
 from bernstein_ggm.io.atomic import atomic, write_text
 from bernstein_ggm.io.blocks import first_record
 from bernstein_ggm.scoring.summaries import Summary
@@ -73,7 +74,7 @@ def aggregate(folder: str, cells: list[dict[str, Any]], provenance: dict[str, An
         "versions": {
             "bernstein-ggm": __version__,
             "python": platform.python_version(),
-            **{library: version(library) for library in ("numpy", "scipy", "numba")},
+            **{library: version(library) for library in NUMERICAL_LIBRARIES},
         },
         "cells": [
             {key: value for key, value in cell.items() if key not in ("scores", "sample")}

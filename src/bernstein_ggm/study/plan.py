@@ -10,7 +10,7 @@ from typing import Any
 
 from bernstein_ggm.core import registry
 from bernstein_ggm.core.errors import InputError
-from bernstein_ggm.core.sources import digest, file_digest, source_digest
+from bernstein_ggm.core.sources import NUMERICAL_LIBRARIES, digest, file_digest, source_digest
 from bernstein_ggm.study import PAPER
 from bernstein_ggm.study.cells import (
     LARGEST_BLOCK,
@@ -23,7 +23,6 @@ from bernstein_ggm.study.cells import (
 )
 from bernstein_ggm.study.config import Config
 
-NUMERICAL_LIBRARIES = ("numpy", "scipy", "numba")
 MAX_JOBS = 100_000
 MAX_GIGABYTES = 200
 

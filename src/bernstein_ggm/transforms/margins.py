@@ -8,9 +8,8 @@ import numpy as np
 
 from bernstein_ggm.core.arrays import Floats, Indices, Mask
 from bernstein_ggm.core.correlation import ranks, standardise
-from bernstein_ggm.core.dataset import Dataset, Labels
+from bernstein_ggm.core.dataset import MIN_SAMPLES_BY_DEFAULT, Dataset, Labels
 
-FEWEST_SAMPLES = 8  # no sample is set aside if fewer than these would be left
 RANDOM_SCORES_BELOW = 16  # samples
 COLUMN_LIMIT = 2.33  # of a column's misfit; 1% of Gaussian columns pass it
 SAMPLE_LIMIT = 6  # of a sample's excess length, in its own standard deviations
@@ -37,7 +36,7 @@ def normalise(data: Dataset) -> Normalised:
     values = standardise(data.values).round(9) if data.lost_df else data.values
     scores, scored = _gaussian_columns(values, data.names)
     outlying, lengths = _outlying_samples(scores)
-    spare = max(0, min(data.n // 5, data.effective_n - FEWEST_SAMPLES))
+    spare = max(0, min(data.n // 5, data.effective_n - MIN_SAMPLES_BY_DEFAULT))
     set_aside = outlying[lengths[outlying] > 1.25][:spare]
     kept = np.delete(np.arange(data.n), set_aside)
     if len(set_aside):

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge, Interval
 
-from bernstein_ggm.core.dataset import Dataset
+from bernstein_ggm.core.dataset import MIN_SAMPLES_BY_DEFAULT, Dataset
 from bernstein_ggm.core.errors import ConvergenceWarning, InputError
 from bernstein_ggm.core.network import Network
 from bernstein_ggm.estimators.bayes.correlations import Correlations, distinct_variables
@@ -15,7 +15,7 @@ from bernstein_ggm.estimators.bayes.sampling import GOOD_AGREEMENT, Budget, samp
 from bernstein_ggm.estimators.bayes.score import bayes_factors
 from bernstein_ggm.estimators.bayes.undirected import Edges, undirected_edges
 
-MIN_SAMPLES = 8
+MIN_SAMPLES = MIN_SAMPLES_BY_DEFAULT  # the workflow checks its config against this name
 
 
 def bayes(
