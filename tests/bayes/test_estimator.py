@@ -147,6 +147,12 @@ def test_chains_are_added_while_they_disagree():
     assert free.details["sweeps"] > capped.details["sweeps"]
 
 
+def test_threads_do_not_change_the_added_chains():
+    one, three = (infer(sticky(), "bayes", effort=0.01, threads=threads) for threads in (1, 3))
+    assert one.details["chains"] > 4
+    assert probabilities(one) == probabilities(three)
+
+
 @pytest.mark.parametrize(("p", "most"), [(50, 64), (500, 64), (4000, 16), (25_000, 8)])
 def test_the_budget_of_chains(p, most):
     assert Budget.of(p, 1, None).most_chains == most

@@ -111,9 +111,9 @@ def test_chain_returns_the_prior_under_a_flat_likelihood(shortlist):
     assert_matches_enumeration(Correlations.of(np.eye(4), shortlist), np.eye(4), flat)
 
 
-def test_hyperparameters_of_effects_return_their_prior_under_a_flat_likelihood():
+def test_hyperparameters_return_their_prior_under_a_flat_likelihood():
     flat = Tables.of(N, np.zeros((len(model.SPREADS), 3, model.KINDS, BINS)))
-    chain = Chain(Correlations.of(np.eye(6)), flat, FIRST_MIX, np.random.default_rng(0))
+    chain = Chain(Correlations.of(np.eye(40)), flat, FIRST_MIX, np.random.default_rng(0))
     draws = []
     for _ in range(1500):
         chain.run(20, burn_in=19, snapshots=1)
@@ -122,6 +122,8 @@ def test_hyperparameters_of_effects_return_their_prior_under_a_flat_likelihood()
     standard = (draws["trend"] - model.TREND_MEAN) / model.TREND_SD
     assert np.abs(standard.mean(axis=0)).max() < 0.15
     assert np.abs(standard.std(axis=0) - 1).max() < 0.1
+    assert draws["tail"].mean() == pytest.approx(model.TAIL_MEAN, abs=0.3)
+    assert draws["tail"].std() == pytest.approx(model.TAIL_SD, abs=0.3)
     assert np.bincount(draws["spread"]) / len(draws) == pytest.approx([0.2] * 5, abs=0.05)
 
 

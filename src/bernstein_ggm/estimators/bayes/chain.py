@@ -34,6 +34,11 @@ class Chain:
         self.dag, self.priors = Dag.empty(p), initial_prior(p, tables.logs.shape[1])
         self._given = (data, tables, Pool.of(data), Drafts.of(p), Summaries.of(p), mix, rng)
 
+    def start_from(self, priors: Records) -> None:
+        """Grow the graph under the hyperparameters that another chain has learnt."""
+        self.priors = priors.copy()
+        self.priors[0].updates = 0
+
     def fix_hyperparameters(self) -> None:
         """Keep them as they are now, which leaves a target that can be enumerated."""
         prior = self.priors[0]

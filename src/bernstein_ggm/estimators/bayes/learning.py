@@ -29,10 +29,10 @@ from bernstein_ggm.estimators.bayes.prior import (
     SIGNS,
     SPREADS,
     STRENGTHS,
+    TAIL_MEAN,
     TAIL_SD,
     TREND_MEAN,
     TREND_SD,
-    log_popularities,
     popularity,
     popularity_shape,
     strength_law,
@@ -272,13 +272,17 @@ def _first_above(rising: Floats, value: float) -> int:
 
 @step
 def _log_tail(tail: float, mean_children: float, by_children: Floats, most: int) -> float:
-    """The log posterior of the tail, up to a constant."""
+    """The log posterior of the tail, up to a constant, from each edge's parent given the rest."""
     a, b = popularity_shape(tail, mean_children)
-    result, whole, failures = -0.5 * (tail / TAIL_SD) ** 2, 0.0, 0.0
+    result, whole = -0.5 * ((tail - TAIL_MEAN) / TAIL_SD) ** 2, 0.0
+    for children in range(most + 1):
+        whole += by_children[0, children] * popularity(children, a, b)
     for children in range(most + 1):
         nodes, failed = by_children[0, children], by_children[1, children]
-        if nodes:
-            weight = popularity(children, a, b)
-            whole, failures = whole + nodes * weight, failures + failed
-            result += failed * math.log(weight) + nodes * log_popularities(children, a, b)
-    return result - failures * math.log(whole)
+        weight = popularity(children, a, b)
+        if failed:
+            result += failed * math.log(weight / whole)
+        if nodes and children:
+            without = popularity(children - 1, a, b)
+            result += nodes * children * math.log(without / (whole - weight + without))
+    return result

@@ -30,7 +30,7 @@ LARGE_HUB = 63  # more children than this say no more about a parent's strength
 # Hyperpriors, chosen on simulated graphs. Log strength is normal about a line in log children;
 # the line's intercept, its slope and the log of the standard deviation are normal in turn.
 TREND_MEAN, TREND_SD = np.array([-1.5, 0.25, -1.5]), np.array([0.3, 0.1, 0.4])
-TAIL_SD = 1.5
+TAIL_MEAN, TAIL_SD = 0.7, 1.3
 SIZE_COUNTS = np.array([1.0, *(16 * 0.5 ** np.arange(1, MAX_PARENTS + 1))])  # Dirichlet, for q
 SIGN_COUNT = 0.5  # Dirichlet, for s
 
@@ -85,13 +85,6 @@ def popularity_shape(tail: float, mean_children: float) -> tuple[float, float]:
 def popularity(children: int, a: float, b: float) -> float:
     """g(c), which is (c + 1) P(c + 1 children) / P(c children)."""
     return (children + a) ** 2 / (children + 2 * a + b)
-
-
-@step
-def log_popularities(children: int, a: float, b: float) -> float:
-    """log(c! P(c children))."""
-    rising = math.lgamma(a + children) - math.lgamma(a) + math.lgamma(a + b)
-    return 2 * rising - math.lgamma(b) - math.lgamma(2 * a + b + children)
 
 
 @step

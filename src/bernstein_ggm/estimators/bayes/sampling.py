@@ -1,4 +1,4 @@
-"""Independent chains on threads, and more of them while they disagree."""
+"""Chains on threads, and more of them while they disagree."""
 
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -8,6 +8,7 @@ import numpy as np
 from tqdm import tqdm
 
 from bernstein_ggm.estimators.bayes.chain import Chain
+from bernstein_ggm.estimators.bayes.compiled import Records
 from bernstein_ggm.estimators.bayes.correlations import Correlations
 from bernstein_ggm.estimators.bayes.moves import Mix
 from bernstein_ggm.estimators.bayes.score import Tables
@@ -71,9 +72,15 @@ def sample(
             with lock:
                 bar.update(sweeps)
 
+    learnt: dict[int, Records] = {}
+
     def run(chain: int) -> Tally:
-        mix = FIRST_MIX if chain < budget.first_chains else ADDED_MIX
-        sampler = Chain(data, tables, mix, np.random.default_rng([seed, chain]))
+        is_first, rng = chain < budget.first_chains, np.random.default_rng([seed, chain])
+        sampler = Chain(data, tables, FIRST_MIX if is_first else ADDED_MIX, rng)
+        if is_first:
+            learnt[chain] = sampler.priors
+        else:  # too short to learn hyperparameters; even and odd chains stay independent
+            sampler.start_from(learnt[chain % budget.first_chains])
         sweeps = budget.sweeps(chain)
         return Tally.of(sampler.run(sweeps, max(sweeps // 5, LEAST_BURN_IN), SNAPSHOTS, advance))
 
