@@ -18,7 +18,8 @@ from bernstein_ggm.core.network import Network
 Draw = Callable[[int], tuple[Floats, Network]]
 
 PAPER_GRAPHS = (("scale_free", 0.9), ("scale_free", 0.7), ("scale_free", 0.5), ("hub", 0.9))
-SACHS_CELLS = 50
+SACHS_CELLS, SACHS_DRAWS = 50, 200
+RUNS = 10  # on a fixed dataset, each with its own seed
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,11 @@ def references(folder: Path | None) -> list[Case]:
     if folder is None:
         return []
     return [
-        Case("dream4, network 1", 1, partial(_whole, folder / "dream4", "_1")),
-        Case("dream4, network 2", 1, partial(_whole, folder / "dream4", "_2")),
-        Case("ecoli70", 1, partial(_whole, folder / "ecoli70", "")),
-        Case("sachs, as measured", 40, partial(_sachs, folder / "sachs", False)),
-        Case("sachs, logged", 40, partial(_sachs, folder / "sachs", True)),
+        Case("dream4, network 1", RUNS, partial(_whole, folder / "dream4", "_1")),
+        Case("dream4, network 2", RUNS, partial(_whole, folder / "dream4", "_2")),
+        Case("ecoli70", RUNS, partial(_whole, folder / "ecoli70", "")),
+        Case("sachs, as measured", SACHS_DRAWS, partial(_sachs, folder / "sachs", False)),
+        Case("sachs, logged", SACHS_DRAWS, partial(_sachs, folder / "sachs", True)),
     ]
 
 

@@ -44,17 +44,27 @@ class Cell:
 
     @property
     def ratio(self) -> float:
-        return fmean(self.f["best_f"]) / max(fmean(self.f["RIC"]), fmean(self.f["StARS"]))
+        return fmean(self.f["best_f"]) / fmean(self.peer)
+
+    @property
+    def peer(self) -> list[float]:
+        return max(self.f["RIC"], self.f["StARS"], key=fmean)
+
+    @property
+    def log_ratio_variance(self) -> float:
+        """By the delta method, with the two methods paired by dataset."""
+        own, peer = np.array(self.f["best_f"]), np.array(self.peer)
+        return float(np.var(own / own.mean() - peer / peer.mean(), ddof=1) / len(own))
 
     def row(self) -> Row:
         own = self.f["best_f"]
-        error = f" ± {np.std(own, ddof=1) / len(own) ** 0.5:.3f}" if len(own) > 1 else ""
+        error = f" ± {np.std(own, ddof=1) / len(own) ** 0.5:.3f}"
         means = {method: fmean(scores) for method, scores in self.f.items()}
         best = max(means.values())
         shown = {m: f"**{f:.3f}**" if f == best else f"{f:.3f}" for m, f in means.items()}
         return {
             "Data": self.name,
-            "Datasets": len(own),
+            "Runs": len(own),
             **shown,
             "best_f": shown["best_f"] + error,
             "Ratio": f"{self.ratio:.2f}",
@@ -85,11 +95,13 @@ def references(settings: Settings) -> Result:
     its data are not Gaussian and its edges are regulations. `ecoli70` is 200 × 46, simulated from
     Schäfer and Strimmer's network. `sachs` is 50 cells of one random condition of Sachs et al.
     (2005, Science 308:523); on its 11 proteins the complete graph already scores 0.53.
-    These datasets are not fresh: they were consulted in choosing the prior's share of weak edges.
+    The runs on `dream4` and `ecoli70` differ in the sampler's seed alone; each peer runs once.
+    These datasets are not fresh: they were consulted in choosing the prior's share of weak edges,
+    and a loss on `sachs` prompted the prior's correction for small tables.
     """
     cells = [_measure(case, settings.seed) for case in cases.references(settings.folder)]
     verdicts = [
-        _at_least(f"`{name}`", geometric_mean(c.ratio for c in cells if name in c.name), target)
+        _mean_ratio(f"`{name}`", [cell for cell in cells if name in cell.name], target)
         for name, target in (("dream4", 1.1), ("ecoli70", 1.1), ("sachs", 1.0))
     ]
     return [cell.row() for cell in cells], verdicts
@@ -234,7 +246,7 @@ def _simulations(
     worst = max(cell.false / cell.chosen for cell in cells if cell.chosen >= FEWEST_FOR_A_RATE)
     among = f"the worst cell of those with {FEWEST_FOR_A_RATE} edges in all"
     verdicts = [
-        _at_least("Geometric mean of the ratios", geometric_mean(ratios), mean),
+        _mean_ratio("Geometric mean of the ratios", cells, mean),
         *([_at_least("Lowest ratio", min(ratios), least)] if least else []),
         *(
             _verdict(f"False share of the default rule, {of}", rate, "at most 0.15", rate <= 0.15)
@@ -242,6 +254,12 @@ def _simulations(
         ),
     ]
     return [cell.row() for cell in cells], verdicts
+
+
+def _mean_ratio(what: str, cells: Sequence[Cell], target: float) -> str:
+    mean = geometric_mean(cell.ratio for cell in cells)
+    error = mean * sum(cell.log_ratio_variance for cell in cells) ** 0.5 / len(cells)
+    return f"{_at_least(what, mean, target)} Its standard error is {error:.2g}."
 
 
 def _at_least(what: str, reached: float, target: float) -> str:
