@@ -5,9 +5,13 @@ import pandas as pd
 import pytest
 
 from bernstein_ggm import infer, simulate, transform
+from bernstein_ggm.core.correlation import standardise
 from bernstein_ggm.core.errors import ConvergenceWarning, InputError
+from bernstein_ggm.estimators.bayes.correlations import Correlations
+from bernstein_ggm.estimators.bayes.crowding import crowded
 from bernstein_ggm.estimators.bayes.estimator import MIN_SAMPLES
 from bernstein_ggm.estimators.bayes.sampling import Budget
+from bernstein_ggm.estimators.bayes.tally import Shares
 from bernstein_ggm.selection.posterior import best_f
 
 QUICK = {"effort": 0.01, "max_chains": 2}
@@ -60,6 +64,35 @@ def test_realised_false_discovery_rate_is_near_the_nominal_one():
         chosen += len(network)
     assert chosen > 100
     assert false / chosen < 0.15
+
+
+def test_doubting_crowds_spares_genes_with_the_same_neighbours(monkeypatch):
+    """A complete bipartite graph: the genes of one side correlate strongly, without any edge."""
+    side = np.arange(40) // 10
+    joined = np.add.outer(side, side) == 1
+    covariance = np.linalg.inv(10.3 * np.eye(40) + joined)
+    tables = np.random.default_rng(0).multivariate_normal(np.zeros(40), covariance, (12, 30))
+
+    def false_edges():
+        return sum((~joined[net.source, net.target]).sum() for net in map(infer, tables))
+
+    doubting = false_edges()
+    monkeypatch.setattr("bernstein_ggm.estimators.bayes.undirected.CROWDED_DOUBT", 0)
+    assert doubting < 0.7 * false_edges()
+
+
+@pytest.mark.parametrize("shortlist", [0, 8])
+def test_crowded_pairs_have_common_correlates_and_other_neighbours(shortlist):
+    rng = np.random.default_rng(0)
+    values = rng.standard_normal((60, 30))
+    values[:, :6] += 2 * rng.standard_normal((60, 1))  # four common correlates for each pair
+    values[:, 6:11] += 2 * rng.standard_normal((60, 1))  # only three
+    one, other = np.array([(node, node + 1) for node in range(12)]).T
+    path, data = (
+        Shares(one * 30 + other, np.ones(12)),
+        Correlations.of(standardise(values), shortlist),
+    )
+    assert one[crowded(one, other, path, data, 60)].tolist() == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("n", [MIN_SAMPLES, 20, 100])

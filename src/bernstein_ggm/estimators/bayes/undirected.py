@@ -9,12 +9,15 @@ from bernstein_ggm.core.arrays import Floats, Indices
 from bernstein_ggm.core.jit import kernel
 from bernstein_ggm.estimators.bayes.compiled import Nodes
 from bernstein_ggm.estimators.bayes.correlations import Correlations, cholesky
+from bernstein_ggm.estimators.bayes.crowding import crowded
 from bernstein_ggm.estimators.bayes.score import log_likelihood_ratio
 from bernstein_ggm.estimators.bayes.tally import Tally
 
 NEGLIGIBLE = 0.005
 OFTEN = 0.2  # the share of graphs from which a pair's partial correlation is examined
-EDGE_COUNTS, COPARENT_COUNTS = (50, 1), (1, 9)  # prior counts of non-zero and zero correlations
+# Prior counts of non-zero and zero partial correlations.
+EDGE_COUNTS, COPARENT_COUNTS, CROWDED_COUNTS = (50, 1), (1, 9), (2, 2)
+CROWDED_DOUBT = 0.3  # the part of a crowded edge's probability that must be confirmed once more
 NEIGHBOUR = 0.3  # the probability from which a node is conditioned on
 MOST_NEIGHBOURS = 30
 
@@ -58,8 +61,14 @@ def undirected_edges(tally: Tally, data: Correlations, n: int) -> Edges:
 
     probability = np.where(direct > OFTEN, confirmed(direct, EDGE_COUNTS), direct)
     probability += confirmed(indirect, COPARENT_COUNTS)
-    kept = probability >= NEGLIGIBLE
     expected = float(edges.values.sum() + (probability - direct).sum())
+
+    # In a crowd the doubt is about which pairs are joined, not about how many.
+    doubted = probability > OFTEN
+    doubted[doubted] = crowded(one[doubted], other[doubted], edges, data, n)
+    chance = probability * doubted
+    probability -= CROWDED_DOUBT * (chance - confirmed(chance, CROWDED_COUNTS))
+    kept = probability >= NEGLIGIBLE
     return Edges(one[kept], other[kept], probability[kept].clip(0, 1), weight[kept], expected)
 
 
