@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from pathlib import Path
 from statistics import fmean, geometric_mean
@@ -24,7 +24,7 @@ BDGRAPH_CASES = (
     *(f"{graph} 0.9, p = {p}" for graph in ("scale_free", "hub") for p in (50, 100)),
     "ecoli70",
 )
-FEWEST_FOR_A_RATE = 100  # edges of a cell, over all replicates
+DATASETS_FOR_A_RATE = 100
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,37 @@ def loops(settings: Settings) -> Result:
     protein interactions of von Mering et al. (2002, Nature 417), with simulated samples.
     """
     return _simulations(cases.loops(settings.folder), settings, 1.15, 0.95)
+
+
+def false_discoveries(settings: Settings) -> Result:
+    """The cells above with p = 100 and n ≤ 30 yield too few default edges to judge a rate by, so
+    here they have more datasets. The share is of all their edges together, ± its standard error.
+    """
+    chosen = [
+        *(case for case in cases.paper() if case.name.endswith("p = 100")),
+        *(replace(case, name=f"{case.name}, mixed signs") for case in cases.mixed_signs()),
+        *(case for case in cases.loops(settings.folder) if case.name.endswith("n = 30")),
+    ]
+    rows: list[Row] = []
+    rates = []
+    for case in chosen:
+        edges, false = np.zeros((2, DATASETS_FOR_A_RATE))
+        datasets = replace(case, replicates=DATASETS_FOR_A_RATE).datasets(settings.seed)
+        for replicate, (values, truth) in enumerate(datasets):
+            network = infer(values, seed=settings.seed + replicate, threads=2)
+            edges[replicate] = len(network)
+            false[replicate] = len(network) - _common(network, truth)
+        rates.append(false.sum() / edges.sum())
+        error = np.std(false - rates[-1] * edges, ddof=1) / edges.mean() / len(edges) ** 0.5
+        rows.append(
+            {
+                "Data": case.name,
+                "Datasets": len(edges),
+                "Mean edges": f"{edges.mean():.1f}",
+                "False": f"{rates[-1]:.3f} ± {error:.3f}",
+            }
+        )
+    return rows, [_false_share("Largest false share", max(rates))]
 
 
 def references(settings: Settings) -> Result:
@@ -201,6 +232,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Settings], Result]]] = {
     "paper": ("The paper's cells", paper),
     "mixed": ("Mixed signs", mixed),
     "loops": ("Graphs with loops", loops),
+    "false": ("False discoveries from few samples", false_discoveries),
     "references": ("Reference networks", references),
     "bdgraph": ("BDgraph", bdgraph),
     "noise": ("Pure noise", noise),
@@ -243,15 +275,10 @@ def _simulations(
     cells = [_measure(case, settings.seed) for case in chosen]
     ratios = [cell.ratio for cell in cells]
     overall = sum(cell.false for cell in cells) / sum(cell.chosen for cell in cells)
-    worst = max(cell.false / cell.chosen for cell in cells if cell.chosen >= FEWEST_FOR_A_RATE)
-    among = f"the worst cell of those with {FEWEST_FOR_A_RATE} edges in all"
     verdicts = [
         _mean_ratio("Geometric mean of the ratios", cells, mean),
         *([_at_least("Lowest ratio", min(ratios), least)] if least else []),
-        *(
-            _verdict(f"False share of the default rule, {of}", rate, "at most 0.15", rate <= 0.15)
-            for of, rate in (("over all cells", overall), (f"in {among}", worst))
-        ),
+        _false_share("False share of the default rule, over all cells", overall),
     ]
     return [cell.row() for cell in cells], verdicts
 
@@ -260,6 +287,10 @@ def _mean_ratio(what: str, cells: Sequence[Cell], target: float) -> str:
     mean = geometric_mean(cell.ratio for cell in cells)
     error = mean * sum(cell.log_ratio_variance for cell in cells) ** 0.5 / len(cells)
     return f"{_at_least(what, mean, target)} Its standard error is {error:.2g}."
+
+
+def _false_share(what: str, rate: float) -> str:
+    return _verdict(what, rate, "at most 0.15", rate <= 0.15)
 
 
 def _at_least(what: str, reached: float, target: float) -> str:

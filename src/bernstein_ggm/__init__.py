@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bernstein_ggm.core.network import Network
     from bernstein_ggm.preparation.prepare import prepare
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 __all__ = ["Dataset", "InputError", "Network", "infer", "path", "prepare", "simulate", "transform"]
 
 # Imported on first use, so that a workflow job or `--help` loads only what it needs.
